@@ -1,0 +1,53 @@
+"""Checks of the library's arguments. Each raises a `ValueError` that names the argument."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+
+
+def number(name: str, value: Any) -> float:
+    """One finite real number."""
+    return float(array(name, value, ndim=0))
+
+
+def positive(name: str, value: Any) -> float:
+    """One finite number above zero."""
+    checked = number(name, value)
+    if checked <= 0:
+        raise ValueError(f"{name} must be positive, got {checked:g}")
+    return checked
+
+
+def whole(name: str, value: Any, least: int = 1) -> int:
+    """A whole number, which may be written as a float such as 1e6."""
+    is_real = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_real and float(value).is_integer() and value >= least):
+        raise ValueError(f"{name} must be a whole number of at least {least}, got {value!r}")
+    return int(value)
+
+
+def array(name: str, values: ArrayLike, ndim: int | tuple[int, ...]) -> Array:
+    """A non-empty C-ordered array of finite floats. One that is so already is not copied."""
+    try:
+        if np.iscomplexobj(values) or np.ma.is_masked(values):
+            raise TypeError("it has complex or masked entries")
+        checked = np.asarray(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be real numbers in a regular shape: {error}") from None
+    allowed = (ndim,) if isinstance(ndim, int) else ndim
+    if checked.ndim not in allowed:
+        wanted = " or ".join(f"a {n}-D array" if n else "a single number" for n in allowed)
+        raise ValueError(f"{name} must be {wanted}, got shape {checked.shape}")
+    if checked.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {checked.shape}")
+    finite = np.isfinite(checked)
+    if not finite.all():
+        index = np.unravel_index(finite.argmin(), checked.shape)
+        place = f" at index {[int(i) for i in index]}" if index else ""
+        found = "NaN" if np.isnan(checked[index]) else checked[index]
+        raise ValueError(f"{name} must be finite, got {found}{place}")
+    return checked

@@ -1,0 +1,1 @@
+"""Experiments: what to measure for each statement of a paper, and the verdict."""

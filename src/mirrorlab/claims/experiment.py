@@ -1,0 +1,102 @@
+"""The stages that every experiment goes through, and the ledger rows that it ends in."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import ClassVar
+
+import xarray as xr
+from pydantic import BaseModel, ConfigDict, Field
+
+Bundle = dict[str, xr.Dataset]
+"""What one stage hands to the next: named datasets, stored as the groups of one NetCDF file."""
+
+
+class Settings(BaseModel):
+    """A part of the config. Unknown keys and numbers that are not finite are refused."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    LOOSE = "loose"
+    CORRECTED = "holds once corrected"
+    FAILS = "fails"
+    UNMET = "assumptions not met"
+
+    @classmethod
+    def of(cls, holds: object) -> "Verdict":
+        """`holds` or `fails`."""
+        return cls.HOLDS if holds else cls.FAILS
+
+
+class Section(StrEnum):
+    GHAI = "Ghai, Lu and Hazan"
+    AMID = "Amid and Warmuth"
+    BEYOND = "Beyond the two papers"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A measured number and the verdict that follows from it.
+
+    `uncertainty` is the half-width of a 95% interval over seeds or of a fit, or a bound on the
+    numerical error.
+    """
+
+    value: float
+    uncertainty: float
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One row of the ledger. Its texts are plain Unicode, with no markup."""
+
+    id: str
+    section: Section
+    source: str
+    """The place in the paper."""
+    statement: str
+    predicted: str
+    quantity: str
+    """What the findings' values measure."""
+    finding: Finding
+    control: str
+    """A change of setting that must turn the verdict."""
+    control_finding: Finding
+    """The same judgement, passed on the control's data."""
+
+
+class Experiment(Settings, ABC):
+    """One figure's worth of measurements. Its fields are its settings in the config.
+
+    Each stage is a job of its own, and depends on the fields and its arguments alone.
+    """
+
+    algorithms: ClassVar[tuple[str, ...]] = ("omd", "ogd")
+    """One `run` job each."""
+
+    seed: int = Field(default=0, ge=0, description="Root of every random draw.")
+
+    def files(self) -> list[Path]:
+        """The data files that `losses` reads."""
+        return []
+
+    @abstractmethod
+    def losses(self) -> Bundle:
+        """What the algorithms will face."""
+
+    @abstractmethod
+    def run(self, algorithm: str, losses: Bundle) -> Bundle:
+        """What one algorithm does on the stored losses."""
+
+    @abstractmethod
+    def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
+        """The numbers that the figure shows and that the verdicts rest on."""
+
+    def claims(self, check: Bundle) -> list[Claim]:
+        """The rows that this experiment adds to the ledger."""
+        return []

@@ -1,0 +1,1 @@
+"""One module a figure. They draw stored numbers and run no learner."""
