@@ -1,0 +1,76 @@
+"""What the text of a cell is: nothing, a number, a date or a word."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+Content = Literal["missing", "number", "date", "word"]
+
+MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "nat", "null", "none", "-"}
+# A number however it is written, a unit included. `to_numbers` is stricter.
+_NUMBER = re.compile(r"[-+−($€£¥\s]*([.,]?\d[\d.,'\s]*(e[-+]?\d+)?|inf)\W*(\s\w{1,3})?", re.I)
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_DATE = re.compile(
+    rf"\d+[-/:]\d+|^\d\d?\.\d\d?\.\d\d(\d\d)?\b|^\d{{4}}(\.\d\d\.|[- ]?[qmw])\d"
+    rf"|\d\W*{_MONTH}|\b{_MONTH}[a-z]*\W+\d",
+    re.I,
+)
+_THOUSANDS = re.compile(r"\D*[1-9]\d{0,2}([.,]\d{3})+\D*")
+
+
+def content(cell: str) -> Content:
+    if cell.casefold() in MISSING:
+        return "missing"
+    if _DATE.search(cell):
+        return "date"
+    return "number" if _NUMBER.fullmatch(cell) else "word"
+
+
+def decimal_mark(numbers: Iterable[str], usual: str) -> str:
+    """The decimal mark of these numbers. One like 1,234 settles nothing, unless it is `usual`."""
+    marked = [(cell, max(".,", key=cell.rfind)) for cell in numbers if "." in cell or "," in cell]
+    telling = [
+        mark for cell, mark in marked if not _THOUSANDS.fullmatch(cell) or {*".,"} <= {*cell}
+    ]
+    if telling:
+        return max(".,", key=telling.count)
+    for cell, mark in marked:
+        if mark != usual:
+            raise ValueError(
+                f"in {cell!r} the {mark!r} could mark decimals or thousands. "
+                "Give --decimal point or --decimal comma"
+            )
+    return usual
+
+
+def to_numbers(column: pd.Series, decimal: str) -> pd.Series:
+    """The column as floats, with NaN where a cell is not a number."""
+    if pd.api.types.is_numeric_dtype(column):
+        return column.astype(float)
+    group = r"[,'\s]" if decimal == "." else r"[.'\s]"
+    grouped = re.compile(rf"[-+]?[1-9]\d{{0,2}}({group}\d{{3}})+([{decimal}]\d*)?")
+
+    def to_number(cell: object) -> float:
+        if isinstance(cell, str):
+            cell = cell.replace("−", "-").strip().strip("$€£¥").strip()
+            if grouped.fullmatch(cell):
+                cell = re.sub(group, "", cell)
+            elif re.search(group, cell):
+                return np.nan
+            cell = cell.replace(decimal, ".")
+        try:
+            return float(cell)  # type: ignore[arg-type]
+        except (TypeError, ValueError):
+            return np.nan
+
+    return column.astype(object).map(to_number).astype(float)
+
+
+def is_missing(column: pd.Series) -> pd.Series:
+    """Where the column is empty, or says so."""
+    if pd.api.types.is_numeric_dtype(column):
+        return column.isna()
+    return column.isna() | column.astype(str).str.strip().str.casefold().isin(MISSING)
