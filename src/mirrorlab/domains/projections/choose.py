@@ -1,0 +1,54 @@
+"""Which projection serves an algorithm, a geometry and a domain, or why none does."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from mirrorlab.domains.base import Domain
+from mirrorlab.domains.projections.clip import Clip
+from mirrorlab.domains.projections.curved import CurvedSearch
+from mirrorlab.domains.projections.flat import FlatSearch
+from mirrorlab.domains.projections.rescale import DualRescale, ParameterRescale
+from mirrorlab.geometry.base import Geometry
+from mirrorlab.geometry.charts import CHARTS, DualChart
+from mirrorlab.geometry.entropy import Entropy
+
+CONVEXITY_SAMPLES = 2000
+
+
+@lru_cache(maxsize=256)
+@np.errstate(divide="ignore", invalid="ignore")
+def projection(algorithm: str, geometry: Geometry, domain: Domain) -> Clip:
+    """The gradient step and exact projection of "omd" or "ogd"."""
+    least, greatest = domain.bounds
+    chart = CHARTS[algorithm](geometry.on(least, greatest))
+
+    def state(x: float) -> float:
+        return float(chart.state(np.float64(x)))
+
+    low, high, rule = state(least), state(greatest), domain.constraint
+    if rule is None or domain.dim == 1 or greatest - least < 1e-15 * greatest:
+        return Clip(chart, low, high)
+    if rule.p == 1 and isinstance(chart.geometry, Entropy):
+        rescale = DualRescale if isinstance(chart, DualChart) else ParameterRescale
+        return rescale(chart, low, high, least, rule.equality)
+
+    origin = state(0.0) if least < 0 else -np.inf
+    x = np.linspace(least, greatest, CONVEXITY_SAMPLES)
+    x = x[x != 0]
+    normal = np.sign(x) * rule.terms(np.abs(x))[1] * chart.rates(chart.state(x), x)[1]
+    rounding = 1e-10 * np.abs(normal).max()
+    if np.ptp(np.abs(normal)) <= rounding:
+        overshoot = state(rule.level / domain.dim) - high if rule.equality else -np.inf
+        return FlatSearch(chart, low, high, rule, origin, overshoot)
+
+    refusal = (
+        f"OGD with geometry {geometry} is not supported on {domain}: K′ = q⁻¹(K) is not convex"
+    )
+    if rule.equality:
+        raise ValueError(f"{refusal}, as Σq(uᵢ) = 1 is a curved surface. Use FilledSimplex")
+    if (dents := np.diff(normal) < -rounding).any():
+        raise ValueError(
+            f"{refusal}, as |q(u)|^{rule.p:g} is concave at x = {x[dents.argmax()]:.3g}"
+        )
+    return CurvedSearch(chart, low, high, rule, origin, float(np.abs(normal).max()))

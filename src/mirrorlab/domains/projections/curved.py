@@ -1,0 +1,61 @@
+"""The search where each coordinate needs a root of its own for every λ."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mirrorlab.domains.projections.search import ALL_STEPS, EXACT, Search
+from mirrorlab.kernels.batch import Run
+from mirrorlab.kernels.simd import Pack, every, kernel, lanes, load, spread, store
+
+LINEAR = 1e-8
+"""Over a relative step this small, x is linear in z to within rounding."""
+
+
+@dataclass(frozen=True)
+class CurvedSearch(Search):
+    """Solves z + λ·n(z) = v by Newton's method inside a bracket. K′ is convex, so n rises."""
+
+    steepest: float
+    """The largest |n|, which is at a bound."""
+
+    @kernel
+    def first_multiplier(self, run: Run, overshoot: float) -> float:
+        """No smaller λ brings every coordinate within its bound."""
+        return max(overshoot, 0.0) / self.steepest
+
+    @kernel
+    def solve(self, run: Run, i: int, multiplier: float, change: float) -> tuple[Pack, Pack]:
+        v = load(run.target, i)
+        sign, low, high = self.limits(v)
+        # `scratch` holds −dz/dλ from the last λ.
+        z = v if change != change else load(run.state, i) - change * load(run.scratch, i)
+        left, right = spread(-np.inf), spread(np.inf)
+        attempt = 0
+        while True:
+            z = np.clip(z, low, high)
+            x = self.chart.point(z)
+            slope, speed, speed_slope = self.chart.rates(z, x)
+            term, first, second = self.constraint.terms(np.abs(x))
+            normal = sign * first * speed
+            give = 1.0 / (1.0 + multiplier * (second * slope * speed + sign * first * speed_slope))
+            residual = (z - v) + multiplier * normal
+            held = ((z <= low) & ~(residual < 0.0)) | ((z >= high) & ~(residual > 0.0))
+            stuck = (
+                held | (np.abs(residual) <= EXACT * np.abs(v)) | (right - left <= EXACT * np.abs(z))
+            )
+            fall = np.where(stuck, 0.0, residual * give)
+            done = stuck | (np.abs(fall * slope) < LINEAR * np.abs(x)) | (lanes(i) >= run.dim)
+            attempt += 1
+            if every(done) or attempt == ALL_STEPS:
+                break
+            left, right = np.where(residual < 0.0, z, left), np.where(residual > 0.0, z, right)
+            middle = 0.5 * (np.maximum(left, low) + np.minimum(right, high))
+            z = np.where(done | ((z - fall > left) & (z - fall < right)), z - fall, middle)
+        fall = np.clip(fall, z - high, np.where(held, 0.0, z - low))
+        drift = np.where(held & (sign * residual > 0.0), 0.0, normal * give)
+        store(run.state, i, z - fall)
+        store(run.point, i, x - fall * slope)
+        store(run.scratch, i, drift)
+        rise = sign * first * slope
+        return term - rise * fall, rise * drift

@@ -1,0 +1,42 @@
+"""The search where the constraint is flat in the state's metric: every state shifts by λ."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mirrorlab.domains.projections.search import Search
+from mirrorlab.kernels.batch import Run
+from mirrorlab.kernels.simd import LANES, Pack, kernel, load, store
+
+
+@dataclass(frozen=True)
+class FlatSearch(Search):
+    """For p = 1, with OMD or with an affine q."""
+
+    least_overshoot: float
+    """Under an equality some coordinate reaches the mean; this is its distance from the bound."""
+
+    @kernel
+    def first_multiplier(self, run: Run, overshoot: float) -> float:
+        """Take a huge common shift out of v exactly, so that λ stays small."""
+        allowed = max(min(overshoot, 0.0), self.least_overshoot)
+        if allowed != overshoot:
+            for i in range(0, run.dim, LANES):
+                v = load(run.target, i)
+                beyond = (self.beyond(v) - overshoot) + allowed
+                negative = np.minimum(self.low - beyond, self.origin)
+                positive = np.maximum(self.high + beyond, self.origin)
+                store(run.target, i, np.where(v < self.origin, negative, positive))
+        return 0.0
+
+    @kernel
+    def solve(self, run: Run, i: int, multiplier: float, change: float) -> tuple[Pack, Pack]:
+        v = load(run.target, i)
+        sign, low, high = self.limits(v)
+        free = v - sign * multiplier
+        z = np.clip(free, low, high)
+        x = self.chart.point(z)
+        store(run.state, i, z)
+        store(run.point, i, x)
+        held = sign * (free - z) < 0.0
+        return sign * x, np.where(held, 0.0, self.chart.rates(z, x)[0])

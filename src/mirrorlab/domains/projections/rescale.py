@@ -1,0 +1,123 @@
+"""The entropy's projections onto a simplex, filled or not.
+
+For both algorithms xᵢ = max(floor, s·yᵢ), with y the unprojected point and one scale s.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from mirrorlab.domains.projections.clip import Clip
+from mirrorlab.kernels.batch import Run
+from mirrorlab.kernels.simd import LANES, Pack, kernel, lanes, largest, load, spread, store, total
+
+MASS_RANGE = 1e6
+"""Σy beyond this factor from 1 is brought back, long before it could overflow."""
+
+
+@dataclass(frozen=True)
+class Rescale(Clip, ABC):
+    floor: float
+    equality: bool
+
+    @abstractmethod
+    def weight(self, z: Pack) -> Pack:
+        """The unprojected point y ≥ 0."""
+
+    @abstractmethod
+    def scaled(self, z: Pack, scale: float) -> Pack:
+        """The state that plays `scale` times the point."""
+
+    @abstractmethod
+    def relative(self, run: Run, i: int, peak: float) -> Pack:
+        """States with the same projection, of which the largest, `peak`, now plays 1."""
+
+    @kernel
+    def step(self, run: Run) -> None:
+        masses = spread(0.0)
+        for i in range(0, run.dim, LANES):
+            z = np.where(lanes(i) < run.dim, self.chart.advance(run, i), -np.inf)
+            y = self.weight(z)
+            store(run.target, i, z)
+            store(run.point, i, y)
+            masses += y
+        mass = total(masses)
+        if mass > MASS_RANGE or (self.equality and mass < 1.0 / MASS_RANGE):
+            mass = self.normalize(run)
+        scale = 1.0 / mass if self.equality or mass > 1.0 else 1.0
+        if self.floor > 0.0:
+            scale = self.respect_floor(run, scale)
+        # On the plain simplex no later step depends on the scale of the state, so leave it.
+        settled = scale == 1.0 or (self.equality and self.floor == 0.0)
+        for i in range(0, run.dim, LANES):
+            z = load(run.target, i)
+            store(run.state, i, np.maximum(z if settled else self.scaled(z, scale), self.low))
+            store(run.point, i, np.maximum(load(run.point, i) * scale, self.floor))
+
+    @kernel
+    def normalize(self, run: Run) -> float:
+        """Make the largest weight 1, and return the new Σy."""
+        peaks, masses = spread(-np.inf), spread(0.0)
+        for i in range(0, run.dim, LANES):
+            peaks = np.maximum(peaks, load(run.target, i))
+        for i in range(0, run.dim, LANES):
+            store(run.scratch, i, self.relative(run, i, largest(peaks)))
+        for i in range(0, run.dim, LANES):
+            y = self.weight(load(run.scratch, i))
+            store(run.target, i, load(run.scratch, i))
+            store(run.point, i, y)
+            masses += y
+        return total(masses)
+
+    @kernel
+    def respect_floor(self, run: Run, scale: float) -> float:
+        """Lower s until Σ max(floor, s·yᵢ) ≤ 1. Each pass puts more coordinates on the floor."""
+        was_free = float(run.dim)
+        while True:
+            counts, masses = spread(0.0), spread(0.0)
+            for i in range(0, run.dim, LANES):
+                y = load(run.point, i)
+                is_free = y * scale > self.floor
+                counts += np.where(is_free, 1.0, 0.0)
+                masses += np.where(is_free, y, 0.0)
+            free = total(counts)
+            if free == was_free or free == 0.0:
+                return scale
+            room, mass = 1.0 - (run.dim - free) * self.floor, total(masses)
+            if scale * mass <= room:
+                return scale
+            scale, was_free = room / mass, free
+
+
+class DualRescale(Rescale):
+    @kernel
+    def weight(self, z: Pack) -> Pack:
+        return self.chart.point(z)
+
+    @kernel
+    def scaled(self, z: Pack, scale: float) -> Pack:
+        return z + np.log(spread(scale))
+
+    @kernel
+    def relative(self, run: Run, i: int, peak: float) -> Pack:
+        return (load(run.target, i) - peak) + 1.0
+
+
+class ParameterRescale(Rescale):
+    @kernel
+    def weight(self, z: Pack) -> Pack:
+        return self.chart.point(np.maximum(z, 0.0))
+
+    @kernel
+    def scaled(self, z: Pack, scale: float) -> Pack:
+        return z * np.sqrt(spread(scale))
+
+    @kernel
+    def relative(self, run: Run, i: int, peak: float) -> Pack:
+        if peak > 0.0:
+            return 2.0 * (load(run.target, i) / peak)
+        first = 0  # With no positive u, the nearest point is the vertex of the largest.
+        while first < run.dim - 1 and run.target[first] != peak:
+            first += 1
+        return np.where(lanes(i) == first, 2.0, 0.0)

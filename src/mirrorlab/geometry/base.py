@@ -1,0 +1,79 @@
+"""What every geometry provides."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mirrorlab.arguments import Array
+from mirrorlab.kernels.simd import Pack
+
+
+class Geometry(ABC):
+    """A regularizer R and an increasing map x = q(u) with q′(u)² = 1/R″(x), coordinate-wise.
+
+    A subclass is a frozen dataclass. It marks `link`, `inverse_link`, `dual_slope`, `q`, `slope`
+    and `bend` with `kernel`, so that one formula serves NumPy and the compiled loop. Derivatives
+    are handed the point x as well, which is often the cheaper way to them.
+    """
+
+    low: float = -np.inf
+    high: float = np.inf
+    """The ends of the range of q."""
+    accuracy: float = 1e-15
+    """The error of a step between points of size 1."""
+
+    @abstractmethod
+    def regularizer(self, x: Array) -> Array:
+        """R(x)."""
+
+    @abstractmethod
+    def link(self, x: Pack) -> Pack:
+        """z = R′(x)."""
+
+    @abstractmethod
+    def inverse_link(self, z: Pack) -> Pack:
+        """The x with R′(x) = z."""
+
+    @abstractmethod
+    def dual_slope(self, z: Pack, x: Pack) -> Pack:
+        """dx/dz = 1/R″(x)."""
+
+    @abstractmethod
+    def q(self, u: Pack) -> Pack:
+        """x = q(u)."""
+
+    @abstractmethod
+    def q_inverse(self, x: Array) -> Array:
+        """u = q⁻¹(x)."""
+
+    @abstractmethod
+    def slope(self, u: Pack, x: Pack) -> Pack:
+        """q′(u)."""
+
+    @abstractmethod
+    def bend(self, u: Pack, x: Pack) -> Pack:
+        """q″(u)."""
+
+    def on(self, low: float, high: float) -> "Geometry":
+        """The geometry that the compiled loop uses for coordinates in [low, high]."""
+        if low < self.low or high > self.high:
+            raise ValueError(
+                f"geometry {self} covers x in [{self.low:g}, {self.high:g}], "
+                f"but the domain has coordinates in [{low:g}, {high:g}]"
+            )
+        return self
+
+    def divergence(self, x: ArrayLike, y: ArrayLike) -> Array:
+        """D_R(x‖y) = Σ R(xᵢ) − R(yᵢ) − R′(yᵢ)(xᵢ − yᵢ), over the last axis; 0·log 0 is 0."""
+        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            terms = self.regularizer(x) - self.regularizer(y) - self.link(y) * (x - y)
+            terms = np.where(np.isinf(self.link(y)), np.inf, terms)
+        return np.where(x == y, 0.0, terms).sum(axis=-1)
+
+    def divergence_gradient(self, x: ArrayLike, y: ArrayLike) -> Array:
+        """The gradient of D_R(x‖y) in y, R″(y)(y − x). It is 0 where y = x, on the edge too."""
+        x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.where(x == y, 0.0, (y - x) / self.dual_slope(self.link(y), y))

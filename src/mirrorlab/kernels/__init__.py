@@ -1,0 +1,1 @@
+"""Turns methods of plain dataclasses into machine code that works on eight numbers at a time."""

@@ -1,0 +1,72 @@
+"""Machine code on disk, keyed on the very bytecode that it was compiled from.
+
+Numba's own cache misses an edit to a function in another file. Here the key covers every function
+and constant that a layout can reach, and a warm start does not import Numba at all.
+"""
+
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from importlib.metadata import version
+from numbers import Number
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+from mirrorlab.kernels.layout import Layout
+
+DIGEST_BYTES = hashlib.sha256().digest_size
+
+
+def folder() -> Path:
+    """`$MIRRORLAB_CACHE`, by default `~/.cache/mirrorlab`."""
+    return Path(os.environ.get("MIRRORLAB_CACHE") or Path.home() / ".cache" / "mirrorlab")
+
+
+def ingredients(item: Any, seen: set[int]) -> Iterator[str]:
+    """Text that changes whenever the compiled meaning of `item` does."""
+    if isinstance(item, tuple):  # A layout, a constant, or the parts listed below.
+        for part in item:
+            yield from ingredients(part, seen)
+    elif isinstance(item, str | bytes | Number):
+        yield repr(item)
+    elif isinstance(item, CodeType):
+        yield from ingredients((item.co_code, item.co_names, item.co_consts), seen)
+    elif isinstance(item, type) and id(item) not in seen:
+        seen.add(id(item))
+        members = {name: getattr(item, name, None) for name in dir(item) if name[0] != "_"}
+        methods = [pair for pair in members.items() if hasattr(pair[1], "is_kernel")]
+        yield from ingredients((item.__name__, getattr(item, "_fields", ()), *methods), seen)
+    elif isinstance(item, FunctionType) and hasattr(item, "is_kernel") and id(item) not in seen:
+        seen.add(id(item))
+        used = [item.__globals__.get(name) for name in item.__code__.co_names]
+        used += [cell.cell_contents for cell in item.__closure__ or ()]
+        yield from ingredients((item.__code__, item.__defaults__, *used), seen)
+    else:
+        yield getattr(item, "__name__", "")
+
+
+def key(layout: Layout, processor: str) -> str:
+    """A hash of the layout's code, this package, the compilers and the processor."""
+    own_sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    parts = (layout, processor, sys.version, version("numba"), version("llvmlite"), *own_sources)
+    return hashlib.sha256("\0".join(ingredients(parts, set())).encode()).hexdigest()
+
+
+def cached(name: str, build: Callable[[], bytes]) -> bytes:
+    """The bytes stored under `name`, built if they are missing or damaged. Jobs may race."""
+    path = folder() / name
+    with suppress(OSError):
+        stored = path.read_bytes()
+        if hashlib.sha256(stored[DIGEST_BYTES:]).digest() == stored[:DIGEST_BYTES]:
+            return stored[DIGEST_BYTES:]
+    code = build()
+    with suppress(OSError):  # Without a writable cache, each process compiles for itself.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+            draft.write(hashlib.sha256(code).digest() + code)
+        Path(draft.name).replace(path)
+    return code

@@ -1,0 +1,238 @@
+"""Teaches Numba the pack type: one LLVM instruction, or a few, for each word of `simd`."""
+
+import operator
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import lower_builtin, lower_cast, models, overload, register_model
+
+from mirrorlab.kernels import elementary, simd
+from mirrorlab.kernels.simd import LANES
+
+DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
+INTEGERS = ir.VectorType(ir.IntType(64), LANES)
+FLAGS = ir.VectorType(ir.IntType(1), LANES)
+INDEX = ir.IntType(32)
+JIT_OPTIONS = {"error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True}
+
+
+class Vector(types.Type):
+    def __init__(self, name: str, llvm: ir.Type) -> None:
+        self.llvm = llvm
+        super().__init__(name)
+
+
+@register_model(Vector)
+class VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, vector.llvm)
+
+
+PACK, MASK = Vector("pack", DOUBLES), Vector("mask", FLAGS)
+POINTER = types.CPointer(types.float64)
+PROGRAM = types.UniTuple(types.int64, 2)
+
+
+def define(function: Any, result: Any, *parameters: Any) -> Callable[[Any], None]:
+    """Give `function` the instructions that the decorated `emit(builder, *values)` writes.
+
+    A number is spread where a pack is wanted. Python's and NumPy's functions keep their own
+    meaning for numbers alone.
+    """
+    is_ours = getattr(function, "__module__", None) == simd.__name__
+
+    def fits(given: Any, wanted: Any) -> bool:
+        if isinstance(given, types.Number):
+            return wanted in (PACK, types.int64)
+        return given == wanted or type(given) is wanted
+
+    class Typing(AbstractTemplate):
+        def generic(self, given: tuple[Any, ...], _: Any) -> Any:
+            applies = is_ours or PACK in given or MASK in given
+            if applies and len(given) == len(parameters) and all(map(fits, given, parameters)):
+                wanted = zip(given, parameters, strict=True)
+                return signature(result, *(g if isinstance(w, type) else w for g, w in wanted))
+            return None
+
+    def decorate(emit: Any) -> None:
+        infer_global(function)(Typing)
+        lower_builtin(function, *parameters)(
+            lambda context, builder, _, values: emit(builder, *values) or context.get_dummy_value()
+        )
+
+    return decorate
+
+
+def shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(INDEX, LANES)(order))
+
+
+def spread(builder: Any, value: Any) -> Any:
+    blank = ir.VectorType(value.type, LANES)(ir.Undefined)
+    return shuffle(builder, builder.insert_element(blank, value, INDEX(0)), [0] * LANES)
+
+
+@lower_cast(types.Number, Vector)
+def spread_number(context: Any, builder: Any, given: Any, _: Any, value: Any) -> Any:
+    return spread(builder, context.cast(builder, value, given, types.float64))
+
+
+def llvm(name: str) -> Callable[..., Any]:
+    """Emits a call of one of LLVM's own functions that returns a pack."""
+
+    def emit(builder: Any, *values: Any) -> Any:
+        shape = ir.FunctionType(DOUBLES, [value.type for value in values])
+        function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}")
+        return builder.call(function, values)
+
+    return emit
+
+
+def compare(relation: str) -> Callable[..., Any]:
+    return lambda builder, a, b: builder.fcmp_ordered(relation, a, b)
+
+
+def maximum(builder: Any, a: Any, b: Any) -> Any:
+    """Keeps a NaN in `a`, as `minimum` does, so that a diverged run stays diverged."""
+    return builder.select(builder.fcmp_ordered("<", a, b), b, a)
+
+
+def minimum(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), b, a)
+
+
+def fold(combine: Callable[..., Any]) -> Callable[..., Any]:
+    """Emits a reduction of the lanes that halves their number at each stage."""
+
+    def emit(builder: Any, pack: Any) -> Any:
+        for stage in reversed(range(LANES.bit_length() - 1)):
+            partners = [lane ^ (1 << stage) for lane in range(LANES)]
+            pack = combine(builder, pack, shuffle(builder, pack, partners))
+        return builder.extract_element(pack, INDEX(0))
+
+    return emit
+
+
+def address(builder: Any, values: Any, first: Any) -> Any:
+    return builder.bitcast(builder.gep(values, [first]), DOUBLES.as_pointer())
+
+
+Builder = ir.IRBuilder
+for operations, emitter in [
+    ((operator.add, operator.iadd), Builder.fadd),
+    ((operator.sub, operator.isub), Builder.fsub),
+    ((operator.mul, operator.imul), Builder.fmul),
+    ((operator.truediv, operator.itruediv), Builder.fdiv),
+    ((np.maximum,), maximum),
+    ((np.minimum,), minimum),
+    ((np.copysign,), llvm(f"copysign.v{LANES}f64")),
+]:
+    for operation in operations:
+        define(operation, PACK, PACK, PACK)(emitter)
+for name, relation in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}.items():
+    define(getattr(operator, name), MASK, PACK, PACK)(compare(relation))
+define(operator.and_, MASK, MASK, MASK)(Builder.and_)
+define(operator.or_, MASK, MASK, MASK)(Builder.or_)
+define(operator.invert, MASK, MASK)(Builder.not_)
+define(operator.neg, PACK, PACK)(Builder.fneg)
+define(np.abs, PACK, PACK)(llvm(f"fabs.v{LANES}f64"))
+define(np.sqrt, PACK, PACK)(llvm(f"sqrt.v{LANES}f64"))
+define(np.where, PACK, MASK, PACK, PACK)(Builder.select)
+define(np.clip, PACK, PACK, PACK, PACK)(
+    lambda b, x, low, high: minimum(b, maximum(b, x, low), high)
+)
+define(simd.spread, PACK, PACK)(lambda _, pack: pack)
+define(simd.total, types.float64, PACK)(fold(Builder.fadd))
+define(simd.largest, types.float64, PACK)(fold(maximum))
+define(simd.offset, POINTER, POINTER, types.int64)(lambda b, values, first: b.gep(values, [first]))
+
+
+@define(simd.every, types.boolean, MASK)
+def every(builder: Any, mask: Any) -> Any:
+    bits = ir.IntType(LANES)
+    return builder.icmp_signed("==", builder.bitcast(mask, bits), bits(-1))
+
+
+@define(simd.lanes, PACK, types.int64)
+def lanes(builder: Any, first: Any) -> Any:
+    start = spread(builder, builder.sitofp(first, ir.DoubleType()))
+    return builder.fadd(start, DOUBLES([float(lane) for lane in range(LANES)]))
+
+
+@define(simd.load, PACK, POINTER, types.int64)
+def load(builder: Any, values: Any, first: Any) -> Any:
+    return builder.load(address(builder, values, first), align=8)
+
+
+@define(simd.load_row, PACK, POINTER, types.int64, types.int64)
+def load_row(builder: Any, values: Any, first: Any, dim: Any) -> Any:
+    left = spread(builder, builder.sub(dim, first))
+    inside = builder.icmp_signed("<", INTEGERS(list(range(LANES))), left)
+    arguments = address(builder, values, first), INDEX(8), inside, DOUBLES(0.0)
+    return llvm(f"masked.load.v{LANES}f64.p0")(builder, *arguments)
+
+
+@define(simd.store, types.none, POINTER, types.int64, PACK)
+def store(builder: Any, values: Any, first: Any, pack: Any) -> None:
+    builder.store(pack, address(builder, values, first), align=8)
+
+
+@define(simd.take, PACK, POINTER, PACK)
+def take(builder: Any, values: Any, index: Any) -> Any:
+    whole, pack = builder.fptosi(index, INTEGERS), DOUBLES(ir.Undefined)
+    for lane in map(INDEX, range(LANES)):
+        entry = builder.load(builder.gep(values, [builder.extract_element(whole, lane)]))
+        pack = builder.insert_element(pack, entry, lane)
+    return pack
+
+
+@define(simd.polynomial, PACK, PACK, types.UniTuple)
+def polynomial(builder: Any, x: Any, coefficients: Any) -> Any:
+    terms = [spread(builder, c) for c in cgutils.unpack_tuple(builder, coefficients)]
+    while len(terms) > 1:
+        pairs = zip(terms[::2], terms[1::2], strict=False)
+        merged = [builder.fadd(even, builder.fmul(odd, x)) for even, odd in pairs]
+        terms, x = merged + terms[2 * len(merged) :], builder.fmul(x, x)
+    return terms[0]
+
+
+@define(simd.power_of_two, PACK, PACK)
+def power_of_two(builder: Any, exponent: Any) -> Any:
+    biased = builder.fadd(exponent, DOUBLES(elementary.ROUNDER + 1023))
+    return builder.bitcast(builder.shl(builder.bitcast(biased, INTEGERS), INTEGERS(52)), DOUBLES)
+
+
+@define(simd.split, types.UniTuple(PACK, 2), PACK)
+def split(builder: Any, x: Any) -> Any:
+    bits, least = builder.bitcast(x, INTEGERS), builder.bitcast(DOUBLES(0.5**0.5), INTEGERS)
+    exponent = builder.ashr(builder.sub(bits, least), INTEGERS(52))
+    mantissa = builder.bitcast(builder.sub(bits, builder.shl(exponent, INTEGERS(52))), DOUBLES)
+    return cgutils.pack_array(builder, [mantissa, builder.sitofp(exponent, DOUBLES)])
+
+
+@define(simd.call, types.none, PROGRAM, types.int64)
+def call(builder: Any, program: Any, t: Any) -> None:
+    code, data = cgutils.unpack_tuple(builder, program)
+    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, t.type])
+    entry = builder.inttoptr(code, shape.as_pointer())
+    builder.call(entry, [builder.inttoptr(data, cgutils.voidptr_t), t])
+
+
+def substitute(function: Any, replacement: Any) -> None:
+    """Compile `replacement` where `function` is applied to a pack."""
+
+    @overload(function, strict=False, jit_options=JIT_OPTIONS)
+    @wraps(replacement)
+    def choose(*given: Any) -> Any:
+        return replacement if given[0] == PACK else None
+
+
+for name in ("exp", "expm1", "log", "log1p", "sinh", "arcsinh"):
+    substitute(getattr(np, name), getattr(elementary, name))
+substitute(operator.pow, elementary.power)

@@ -1,0 +1,90 @@
+"""The vocabulary of compiled code.
+
+A *pack* is `LANES` neighbouring coordinates in one vector register. Packs take Python's arithmetic
+and comparisons, `&`, `|`, `~`, and NumPy's `abs`, `sqrt`, `exp`, `expm1`, `log`, `log1p`, `sinh`,
+`arcsinh`, `copysign`, `minimum`, `maximum`, `clip` and `where`. A formula written with those serves
+NumPy arrays and the compiled loop alike. Arrays arrive in compiled code as bare pointers.
+
+Only IEEE operations are used, in a fixed order, so compiled results do not depend on the processor.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+LANES = 8
+
+Pack = Any
+"""A pack in compiled code; a NumPy array or a number outside it."""
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+KERNELS: list[Callable[..., Any]] = []
+
+
+def kernel(function: Function) -> Function:
+    """Let compiled code call this function or method. It stays callable from Python."""
+    vars(function)["is_kernel"] = True
+    KERNELS.append(function)
+    return function
+
+
+def take(values: Any, index: Pack) -> Pack:
+    """The entries of the flattened `values` at `index`, whole numbers held as floats."""
+    return np.take(values, np.asarray(index, dtype=np.intp))
+
+
+# The rest exist in compiled code only; `lowering` gives them their instructions.
+
+
+def load(values: Any, first: int) -> Pack:
+    """The pack that begins at `values[first]`, in an array padded to whole packs."""
+
+
+def load_row(values: Any, first: int, dim: int) -> Pack:
+    """Like `load`, for a row of `dim` numbers without padding: lanes past its end are 0."""
+
+
+def store(values: Any, first: int, pack: Pack) -> None:
+    """Write a pack at `values[first]`."""
+
+
+def offset(values: Any, first: int) -> Any:
+    """`values[first:]`."""
+
+
+def spread(value: float) -> Pack:
+    """A pack with `value` in every lane."""
+
+
+def lanes(first: int) -> Pack:
+    """The pack first, first + 1, …. So `lanes(i) < dim` marks the lanes that are not padding."""
+
+
+def total(pack: Pack) -> Any:
+    """The sum of the lanes."""
+
+
+def largest(pack: Pack) -> Any:
+    """The largest lane."""
+
+
+def every(mask: Pack) -> Any:
+    """Whether a comparison holds in all lanes."""
+
+
+def polynomial(x: Pack, coefficients: tuple[float, ...]) -> Pack:
+    """Σ cₖxᵏ, by Estrin's scheme."""
+
+
+def power_of_two(exponent: Pack) -> Pack:
+    """2ᵏ for whole k in [−1022, 1023]; 0 at −1023 and ∞ at 1024."""
+
+
+def split(x: Pack) -> Any:
+    """(m, k) with x = m·2ᵏ and √½ ≤ m < √2, for normal x > 0."""
+
+
+def call(program: Any, t: int) -> None:
+    """Run another `Program`."""

@@ -1,0 +1,1 @@
+"""Online mirror descent, reparameterized gradient descent, and the round loop."""

@@ -1,0 +1,105 @@
+"""Lemma 6's algorithm: mirror descent whose every point is moved by at most C."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mirrorlab.arguments import Array, array, whole
+from mirrorlab.geometry.charts import Chart
+from mirrorlab.geometry.euclidean import Euclidean
+from mirrorlab.kernels.batch import Batch, Run
+from mirrorlab.kernels.layout import Entry
+from mirrorlab.kernels.program import Program
+from mirrorlab.kernels.simd import LANES, call, kernel, load, spread, store, total
+from mirrorlab.learners.learner import Learner
+
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+FIRST_MIXER, SECOND_MIXER = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+
+
+@dataclass(frozen=True)
+class Perturbation:
+    """After each step, move a distance `size` and return to the nearest point of K.
+
+    So ‖rₜ‖₂ ≤ size, and the point stays feasible. The direction is "random", a vector of seeded
+    signs, or "uphill", along the round's gradient. A list of sizes goes with as many step sizes.
+    """
+
+    size: ArrayLike
+    direction: str = "uphill"
+    seed: int = 0
+
+    def sizes(self, eta: Array) -> Array:
+        """C for each step size."""
+        size = array("perturbation size", self.size, ndim=(0, 1))
+        if size.min() < 0 or size.shape not in ((), eta.shape):
+            raise ValueError(
+                f"perturbation size must be one number ≥ 0, or one for each eta: {size}"
+            )
+        return np.broadcast_to(size, eta.shape).ravel()
+
+    def __post_init__(self) -> None:
+        if self.direction not in ("random", "uphill"):
+            raise ValueError(f'direction must be "random" or "uphill", got {self.direction!r}')
+        object.__setattr__(self, "seed", whole("seed", self.seed, least=0))
+
+    def around(self, learner: Learner, batch: Batch, update: Program, sizes: Array) -> Program:
+        """The update followed by the perturbation, which is a Euclidean step of length C."""
+        plain = Learner("omd", Euclidean(), learner.domain)
+        nudged, nudge = plain.update(sizes, batch.point[:, : batch.dim])
+        chart, is_random = learner.projection.chart, self.direction == "random"
+        stages = batch, update.entry, nudged, nudge.entry
+        return Program(
+            PerturbedUpdate(chart, is_random, self.seed % 2**63, *stages, [update, nudge])
+        )
+
+
+@kernel
+def scramble(key: np.uint64) -> np.uint64:
+    """The SplitMix64 hash."""
+    key = (key ^ (key >> np.uint64(30))) * FIRST_MIXER
+    key = (key ^ (key >> np.uint64(27))) * SECOND_MIXER
+    return key ^ (key >> np.uint64(31))
+
+
+@dataclass(frozen=True)
+class PerturbedUpdate:
+    chart: Chart
+    is_random: bool
+    seed: int
+    batch: Batch
+    update: Entry
+    nudged: Batch
+    nudge: Entry
+    programs: list[Program] = field(repr=False)
+    """Keeps the two entries alive."""
+
+    @kernel
+    def execute(self, t: int) -> None:
+        call(self.update, t)
+        for index in range(self.batch.runs):
+            self.aim(self.batch.run(index), self.nudged.run(index), t)
+        call(self.nudge, t)
+        for index in range(self.batch.runs):
+            run, nudged = self.batch.run(index), self.nudged.run(index)
+            for i in range(0, run.dim, LANES):
+                x = load(nudged.point, i)
+                store(run.point, i, x)
+                store(run.state, i, self.chart.state(x))
+
+    @kernel
+    def aim(self, run: Run, nudged: Run, t: int) -> None:
+        """Put `nudged` at the run's point, with the unit gradient that steps in the direction."""
+        if self.is_random:
+            stream = scramble(np.uint64(self.seed) + GOLDEN)
+            for i in range(run.dim):
+                bits = scramble(stream + np.uint64(t * run.dim + i) * GOLDEN)
+                run.gradient[i] = 1.0 if bits >> np.uint64(63) else -1.0
+        squares = spread(0.0)
+        for i in range(0, run.dim, LANES):
+            squares += load(run.gradient, i) * load(run.gradient, i)
+        length = np.maximum(np.sqrt(spread(total(squares))), 1e-150)
+        for i in range(0, run.dim, LANES):
+            store(nudged.state, i, load(run.point, i))
+            store(nudged.gradient, i, -load(run.gradient, i) / length)

@@ -1,0 +1,78 @@
+"""Feeds the round loop with blocks of losses, for groups of runs on several threads."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from mirrorlab.kernels.batch import Batch, padded
+from mirrorlab.kernels.program import Program
+from mirrorlab.kernels.simd import LANES
+from mirrorlab.learners.learner import DivergenceError
+from mirrorlab.learners.loop import Loop, Observe, Records
+from mirrorlab.losses.base import Losses, Oracle
+
+WORK_PER_CALL = 2**24
+"""Coordinates × rounds between returns to Python, which reports progress and hears Ctrl-C."""
+WORK_PER_THREAD = 2**19
+"""With less than this to do, a thread costs more than it saves."""
+
+
+def thread_limit() -> int:
+    """`$NUMBA_NUM_THREADS`, by default the cores that this process may use."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return int(os.environ.get("NUMBA_NUM_THREADS") or cores or 1)
+
+
+@dataclass
+class Group:
+    """Up to `LANES` runs that take each round together."""
+
+    batch: Batch
+    update: Program
+    records: Records
+
+    def __post_init__(self) -> None:
+        self.values, self.cumulative, self.position = padded(np.zeros((3, LANES)))
+
+    def face(self, block: Oracle, earlier: int) -> None:
+        self.observe = Program(Observe(block, self.batch, self.values))
+        stages = self.observe.entry, self.update.entry
+        tallies = self.values, self.cumulative, self.position
+        self.loop = Program(Loop(self.batch, *stages, self.records, earlier, *tallies))
+
+    def play(self, last: int) -> None:
+        self.loop(last)
+        if self.position[0] < last:
+            eta = self.batch.eta[np.isfinite(self.cumulative).argmin()]
+            raise DivergenceError(
+                f"the run with eta = {eta:g} diverged at round {self.position[0] + 1:.0f}: "
+                "its point or its loss is not finite"
+            )
+
+
+def sweep(
+    start: Callable[[slice], tuple[Batch, Program]],
+    losses: Losses,
+    records: Records,
+    progress: Callable[[int], object] | None,
+) -> None:
+    """Fill `records`. `start` gives the batch and the update for a slice of its runs."""
+    runs, width = len(records.x), max(losses.dim, LANES)
+    threads = max(1, min(thread_limit(), runs, runs * width * losses.rounds // WORK_PER_THREAD))
+    count = min(runs, threads * -(-runs // (threads * LANES)))
+    parts = [slice(runs * i // count, runs * (i + 1) // count) for i in range(count)]
+    groups = [Group(*start(part), records.of_runs(part)) for part in parts]
+    played, stride = 0, max(1, WORK_PER_CALL * count // (runs * width))
+    with ThreadPoolExecutor(threads) as pool:
+        for block in losses.blocks():
+            for group in groups:
+                group.face(block, played)
+            end = played + block.rounds
+            while played < end:
+                played = min(played + stride, end)
+                list((pool.map if threads > 1 else map)(Group.play, groups, [played] * count))
+                if progress:
+                    progress(played)

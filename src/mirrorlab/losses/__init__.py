@@ -1,0 +1,1 @@
+"""Loss sequences, and the best fixed point against each."""
