@@ -1,0 +1,97 @@
+"""Figure 1: on a fixed quadratic, gradient descent on x = u²/4 tracks exponentiated gradient.
+
+The paper states no loss, step size or start, so this is a reconstruction.
+"""
+
+import numpy as np
+import xarray as xr
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
+from mirrorlab.claims.sequences import restore, store
+from mirrorlab.domains.balls import FilledSimplex
+from mirrorlab.geometry.entropy import Entropy
+from mirrorlab.geometry.euclidean import Euclidean
+from mirrorlab.learners.online import run
+from mirrorlab.losses.quadratic import QuadraticLosses
+
+Pair = tuple[float, float]
+
+CLOSE = 0.05
+"""Paths are close if they never part by this share of the way from the start to the end."""
+
+
+class Figure1(Experiment):
+    """Both algorithms, and plain gradient descent as a control, on ½(x − c)ᵀA(x − c)."""
+
+    algorithms = ("omd", "ogd", "gd")
+
+    centre: Pair = Field(description="The loss's minimizer c.")
+    curvature: tuple[Pair, Pair] = Field(description="The loss's Hessian A.")
+    start: Pair
+    floor: float = Field(ge=0, lt=0.5, description="Of the filled simplex.")
+    eta: PositiveFloat
+    rounds: PositiveInt
+    grid: int = Field(ge=3, description="Points a side at which the landscapes are evaluated.")
+
+    def losses(self) -> Bundle:
+        return {
+            "quadratic": store(QuadraticLosses(self.centre, self.curvature, rounds=self.rounds))
+        }
+
+    def run(self, algorithm: str, losses: Bundle) -> Bundle:
+        learner = ("ogd", Euclidean()) if algorithm == "gd" else (algorithm, Entropy())
+        domain, quadratic = FilledSimplex(2, self.floor), restore(losses["quadratic"])
+        path = run(*learner, domain, quadratic, self.eta, start=self.start, record="all")
+        return {"path": path}
+
+    def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
+        entropy, names = Entropy(), list(self.algorithms)
+        x = xr.concat([runs[name]["path"].x.drop_vars("eta") for name in names], "algorithm")
+        x = x.assign_coords(algorithm=names)
+        apart = x.sel(algorithm=["ogd", "gd"]) - x.sel(algorithm="omd", drop=True)
+        side = np.linspace(0, 1, self.grid)
+        edge = np.linspace(self.floor, 1 - self.floor, self.grid)
+        border = np.vstack([[self.floor] * 2, np.transpose([edge, edge[::-1]]), [self.floor] * 2])
+        best, corners = runs["omd"]["path"].best_fixed_point, ("corner", "coordinate")
+        return {
+            "paths": xr.Dataset({"x": x, "u": entropy.q_inverse(x)}),
+            "distance": xr.Dataset({"distance": np.sqrt((apart**2).sum("coordinate"))}),
+            "best": xr.Dataset({"x": best, "u": entropy.q_inverse(best)}).drop_vars("eta"),
+            "border": xr.Dataset(
+                {"x": (corners, border), "u": (corners, entropy.q_inverse(border))}
+            ),
+            "landscape_x": self.landscape(side, side),
+            "landscape_u": self.landscape(2 * side, entropy.q(2 * side)),
+        }
+
+    def landscape(self, axis: np.ndarray, x: np.ndarray) -> xr.Dataset:
+        """The loss on a square grid whose axis plays the coordinates x."""
+        offsets = np.stack(np.meshgrid(x, x), axis=-1) - self.centre
+        loss = 0.5 * np.einsum("...i,ij,...j", offsets, self.curvature, offsets)
+        return xr.Dataset({"loss": (("second", "first"), loss)}, {"first": axis, "second": axis})
+
+    def claims(self, check: Bundle) -> list[Claim]:
+        path = check["paths"].x.sel(algorithm="omd").values
+        travelled = np.linalg.norm(path[-1] - path[0])
+
+        def judge(algorithm: str) -> Finding:
+            widest = float(check["distance"].distance.sel(algorithm=algorithm).max())
+            return Finding(
+                widest, self.rounds * Entropy.accuracy, Verdict.of(widest <= CLOSE * travelled)
+            )
+
+        return [
+            Claim(
+                id="figure-1",
+                section=Section.GHAI,
+                source="Figure 1",
+                statement="On a fixed quadratic, the whole path of reparameterized gradient "
+                "descent stays close to that of exponentiated gradient.",
+                predicted=f"within {CLOSE:.0%} of the distance travelled",
+                quantity="largest distance",
+                finding=judge("ogd"),
+                control="Plain gradient descent on x",
+                control_finding=judge("gd"),
+            )
+        ]
