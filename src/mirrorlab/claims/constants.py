@@ -1,0 +1,76 @@
+"""The constants of Assumptions 2 and 3 for a geometry on a bounded domain, in the ℓ₂ norm.
+
+Assumption 1 gives every derivative from q′ and q″: R″ = 1/q′², R‴ = −2q″/q′⁴, (q⁻¹)′ = 1/q′ and
+(q⁻¹)″ = −q″/q′³. These are diagonal, so the norm of each is its largest entry.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mirrorlab.arguments import Array
+from mirrorlab.claims.suprema import largest_sum, peak
+from mirrorlab.domains.base import Domain
+from mirrorlab.geometry.base import Geometry
+
+
+@dataclass(frozen=True)
+class Constants:
+    """Each is ∞ where its assumption fails."""
+
+    parts: dict[str, float]
+    """The supremum on K of each quantity that Assumption 2 bounds by G."""
+    D: float
+    """The diameter, sup D_R(x‖y)."""
+    mu: float
+    """The strong convexity, min R″. The paper takes it to be 1."""
+
+    @property
+    def G(self) -> float:
+        """The least constant that Assumption 2 allows."""
+        return max(1.0, *self.parts.values())
+
+    @property
+    def lipschitz(self) -> float:
+        """The Lipschitz constant of D_R(x‖·), the one part of G that Lemma 6 needs."""
+        return self.parts["∇D_R(x‖·)"]
+
+    @property
+    def met(self) -> bool:
+        """Whether the geometry and the domain meet Assumptions 2 and 3."""
+        return bool(np.isfinite([self.G, self.D]).all())
+
+
+def constants(geometry: Geometry, domain: Domain) -> Constants:
+    """G with its parts, D and μ.
+
+    >>> from mirrorlab import Box, LogBarrier
+    >>> round(constants(LogBarrier(), Box(1, 0.1, 1)).G)
+    2000
+    """
+    low, high = domain.bounds
+    if not np.isfinite([low, high]).all():
+        raise ValueError(f"G and D need a bounded domain, and {domain} is not")
+    geometry = geometry.on(low, high)
+
+    def largest(of: Callable[[Array, Array], Array]) -> float:
+        def size(x: Array) -> Array:
+            u = geometry.q_inverse(x)
+            return np.abs(of(geometry.slope(u, x), geometry.bend(u, x)) + 0 * x)
+
+        return peak(size, low, high)
+
+    def longest(entry: Callable[[Array, Array], Array]) -> float:
+        return largest_sum(lambda x, y: entry(x, y) ** 2, domain) ** 0.5
+
+    parts = {
+        "q′": largest(lambda slope, bend: slope),
+        "∇R": longest(lambda x, y: geometry.link(x)),
+        "R‴": largest(lambda slope, bend: 2 * bend / slope**4),
+        "(q⁻¹)′": largest(lambda slope, bend: 1 / slope),
+        "(q⁻¹)″": largest(lambda slope, bend: bend / slope**3),
+        "∇D_R(x‖·)": longest(geometry.divergence_gradient),
+    }
+    diameter = largest_sum(lambda x, y: geometry.divergence(x[..., None], y[..., None]), domain)
+    return Constants(parts, diameter, mu=parts["q′"] ** -2 if parts["q′"] else np.inf)

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mirrorlab.claims.constants import constants
+from mirrorlab.claims.suprema import largest_sum, peak
+from mirrorlab.domains.balls import FilledSimplex, L1Ball, PositiveBall, Simplex
+from mirrorlab.domains.boxes import Box, Unconstrained
+from mirrorlab.geometry.entropy import Entropy
+from mirrorlab.geometry.euclidean import Euclidean
+from mirrorlab.geometry.log_barrier import LogBarrier
+from mirrorlab.geometry.tempered import Tempered
+
+
+@pytest.mark.parametrize("dim", [2, 3, 40])
+def test_entropy_on_the_filled_simplex(dim):
+    floor = 0.01
+    top = 1 - (dim - 1) * floor
+    found = constants(Entropy(), FilledSimplex(dim, floor))
+    assert list(found.parts.values()) == pytest.approx(
+        [
+            top**0.5,
+            dim**0.5 * -(1 + np.log(floor)),
+            floor**-2,
+            floor**-0.5,
+            floor**-1.5 / 2,
+            np.hypot(top / floor - 1, 1 - floor / top),
+        ]
+    )
+    assert (found.G, found.D, found.mu) == pytest.approx(
+        (1e4, (top - floor) * np.log(top / floor), 1 / top)
+    )
+
+
+def test_log_barrier_on_a_box():
+    found = constants(LogBarrier(), Box(3, 0.01, 1))
+    assert (found.G, found.D, found.mu) == pytest.approx((2e6, 3 * (99 - np.log(100)), 1))
+    assert found.lipschitz == pytest.approx(3**0.5 * 0.99e4)
+
+
+@pytest.mark.parametrize(
+    ("domain", "diameter"),
+    [(Box(4, -1, 2), 6), (Simplex(9), 2**0.5), (L1Ball(50, 3), 6), (PositiveBall(7, 2), 2**0.5)],
+)
+def test_euclidean_constants_are_the_diameter(domain, diameter):
+    found = constants(Euclidean(), domain)
+    assert (found.lipschitz, found.D, found.mu) == pytest.approx((diameter, diameter**2 / 2, 1))
+
+
+def test_floor_zero_fails_the_assumptions():
+    entropy = constants(Entropy(), Simplex(3))
+    assert entropy.G == entropy.D == np.inf and entropy.mu == 1 and not entropy.met
+    tempered = constants(Tempered(0.5), PositiveBall(3, 2))
+    assert np.inf == tempered.G and np.isfinite(tempered.D) and not tempered.met
+    assert constants(Tempered(0), PositiveBall(3, 2)).met
+
+
+def test_an_unbounded_domain_is_refused():
+    with pytest.raises(ValueError, match="bounded domain"):
+        constants(Euclidean(), Unconstrained(2))
+
+
+def test_maxima_inside_the_domain_are_found():
+    assert peak(lambda x: x / (x * x + 1e-4) ** 1.5, -1, 1) == pytest.approx(2e4 / 27**0.5)
+    assert largest_sum(lambda x, y: x * (1 - x) + y, Simplex(5)) == pytest.approx(1.8, rel=1e-4)
+
+
+@settings(derandomize=True, deadline=None, max_examples=10)
+@given(st.floats(0, 0.9), st.floats(1, 3), st.floats(0.001, 0.2))
+def test_no_pair_of_points_beats_the_constants(tau, p, floor):
+    geometry, domain = Tempered(tau), PositiveBall(3, p, floor)
+    found = constants(geometry, domain)
+    shares = np.random.default_rng(0).dirichlet([0.1] * 4, size=(2, 20_000))
+    x, y = domain.raised(shares[..., :3])
+    assert 0.97 * found.D <= geometry.divergence(x, y).max() <= found.D * (1 + 1e-9)
+    steepest = np.linalg.norm(geometry.divergence_gradient(x, y), axis=-1).max()
+    assert 0.97 * found.lipschitz <= steepest <= found.lipschitz * (1 + 1e-9)
