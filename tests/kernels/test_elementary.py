@@ -1,0 +1,47 @@
+from dataclasses import dataclass
+
+import mpmath as mp
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from mirrorlab.kernels.program import Program
+from mirrorlab.kernels.simd import LANES, kernel, load_row, store
+
+NAMES = ["exp", "expm1", "log", "log1p", "sinh", "asinh"]
+
+
+@dataclass
+class Tabulate:
+    x: np.ndarray
+    out: np.ndarray
+    stride: int
+
+    @kernel
+    def execute(self, count):
+        for i in range(0, count, LANES):
+            x = load_row(self.x, i, count)
+            values = np.exp(x), np.expm1(x), np.log(x), np.log1p(x), np.sinh(x), np.arcsinh(x)
+            for row in range(len(values)):
+                store(self.out, row * self.stride + i, values[row])
+
+
+def compiled(name, x):
+    out = np.empty((len(NAMES), len(x) + LANES))
+    Program(Tabulate(np.array(x, dtype=float), out, out.shape[1]))(len(x))
+    return out[NAMES.index(name), : len(x)]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_functions_are_good_to_a_few_units_in_the_last_place(name):
+    sizes = np.concatenate([np.geomspace(1e-30, 700, 400), np.linspace(0.5, 2, 101)])
+    x = np.append(sizes, -sizes[sizes < {"log": 0, "log1p": 1}.get(name, np.inf)])
+    with mp.workdps(60):
+        exact = [float(getattr(mp, name)(value)) for value in x]
+    assert_allclose(compiled(name, x), exact, rtol=7e-16)
+
+
+def test_edges():
+    x = [-np.inf, -720, 0, 720, np.inf, np.nan]
+    assert_array_equal(compiled("exp", x), [0, 0, 1, np.inf, np.inf, np.nan])
+    assert_array_equal(compiled("log", [-1, 0, 1, np.inf]), [np.nan, -np.inf, 0, np.inf])

@@ -1,0 +1,131 @@
+import numpy as np
+import pytest
+import xarray as xr
+from numpy.testing import assert_allclose, assert_array_equal
+
+import mirrorlab as ml
+from mirrorlab.learners.learner import Learner
+
+BOTH = pytest.mark.parametrize("algorithm", ["omd", "ogd"])
+SETTINGS = [
+    (ml.Entropy(), ml.Simplex(11)),
+    (ml.Entropy(), ml.FilledSimplex(3, 0.01)),
+    (ml.LogBarrier(), ml.Box(8, 0.01, 1)),
+    (ml.Tempered(0.5), ml.PositiveBall(3, 2, 0.01)),
+    (ml.Euclidean(), ml.L1Ball(9)),
+]
+
+
+def noise(rounds, dim):
+    return np.random.default_rng(0).uniform(-1, 0.8, (rounds, dim))
+
+
+def test_exponentiated_gradient_is_the_softmax_of_the_summed_gradients():
+    gradients = noise(3000, 5)
+    result = ml.run(
+        "omd", ml.Entropy(), ml.Simplex(5), ml.LinearLosses(gradients), 0.3, record="all"
+    )
+    earlier = gradients.cumsum(axis=0) - gradients
+    weights = np.exp(-0.3 * (earlier - earlier.min(axis=1, keepdims=True)))
+    x = weights / weights.sum(axis=1, keepdims=True)
+    loss = (x * gradients).sum(axis=1).cumsum()
+    assert_allclose(result.x, x, atol=1e-12)
+    assert_allclose(result.regret, loss - gradients.cumsum(axis=0).min(axis=1), atol=1e-10)
+
+
+@BOTH
+@pytest.mark.parametrize(("geometry", "domain"), SETTINGS, ids=str)
+def test_a_run_is_its_steps_and_plays_before_it_sees(algorithm, geometry, domain):
+    gradients = noise(60, domain.dim)
+    x = ml.run(algorithm, geometry, domain, ml.LinearLosses(gradients), 0.4, record="all").x.values
+    assert_array_equal(x[0], domain.centre())
+    assert_allclose(x[1:], ml.step(algorithm, geometry, domain, x, gradients, 0.4)[:-1], atol=1e-12)
+
+
+@BOTH
+@pytest.mark.parametrize(("geometry", "domain"), SETTINGS, ids=str)
+def test_each_cell_of_a_sweep_is_its_single_run_to_the_bit(
+    algorithm, geometry, domain, monkeypatch
+):
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "2")
+    problem = algorithm, geometry, domain, ml.LinearLosses(noise(8000, domain.dim))
+    sweep = ml.run(*problem, np.geomspace(1e-3, 30, 19))
+    assert sweep.x.dims == ("eta", "round", "coordinate")
+    for eta in sweep.eta.values[::3]:
+        xr.testing.assert_identical(sweep.sel(eta=eta), ml.run(*problem, eta))
+
+
+@BOTH
+def test_an_expert_far_behind_gets_its_weight_back(algorithm):
+    gradients = np.repeat([[1, 0], [0, 1]], [8000, 8200], axis=0)
+    x = ml.run(algorithm, ml.Entropy(), ml.Simplex(2), ml.LinearLosses(gradients), 0.1).x
+    assert x[-1, 0] > 0.999
+
+
+@BOTH
+def test_a_long_losing_streak_leaves_no_denormal(algorithm):
+    learner = Learner(algorithm, ml.Entropy(), ml.Simplex(2))
+    batch, update = learner.update(np.array([1.0]), np.array([0.5, 0.5]))
+    batch.gradient[0, 0] = 1
+    for _ in range(3000):
+        update()
+    assert batch.point[0, 0] == 0
+    assert abs(batch.state[0, 0]) > np.finfo(float).tiny
+
+
+@pytest.mark.parametrize("rounds", [1, 7, 100, 101, 54321])
+def test_about_a_hundred_rounds_are_recorded_ending_at_the_last(rounds):
+    result = ml.run("omd", ml.Euclidean(), ml.Box(1, 0, 1), ml.LinearLosses(noise(rounds, 1)), 1)
+    assert result["round"][[0, -1]].values.tolist() == [1, rounds]
+    assert result.sizes["round"] == min(rounds, 100)
+
+
+def test_what_is_recorded_does_not_change_the_run():
+    problem = "ogd", ml.Entropy(), ml.Simplex(3), ml.LinearLosses(noise(50, 3)), 0.5
+    some = ml.run(*problem, record=[20, 3])
+    xr.testing.assert_allclose(some, ml.run(*problem, record="all").sel(round=[3, 20, 50]))
+
+
+def test_divergence_names_the_round_and_the_step_size():
+    problem = "omd", ml.LogBarrier(), ml.Unconstrained(1), ml.LinearLosses([[-1]] * 9)
+    with pytest.raises(ml.DivergenceError, match=r"eta = 0\.3 diverged at round 5"):
+        ml.run(*problem, [0.01, 0.3], start=[1], regret=False)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"losses": [[1, 0]]}, "losses must be losses such as LinearLosses"),
+        ({"losses": ml.LinearLosses([[1, 0, 0]])}, "losses have 3 coordinates"),
+        ({"start": [0.9, 0.9]}, "start is outside the domain"),
+        ({"eta": [0.1, -1]}, "eta must be positive"),
+        ({"eta": []}, "eta is empty"),
+        ({"record": [0]}, "record must list whole rounds"),
+        ({"record": "some"}, 'record must be "all"'),
+        ({"domain": ml.Unconstrained(2)}, "start is needed"),
+        ({"domain": ml.Unconstrained(2), "start": [1, 1]}, "no best fixed point"),
+        ({"algorithm": "ogd", "perturbation": ml.Perturbation(0.1)}, "not for .ogd"),
+        ({"perturbation": ml.Perturbation([0.1, 0.2])}, "one for each eta"),
+    ],
+)
+def test_bad_input_is_named(change, message):
+    good = {"algorithm": "omd", "geometry": ml.Entropy(), "domain": ml.Simplex(2), "eta": 0.1}
+    with pytest.raises(ValueError, match=message):
+        ml.run(**{**good, "losses": ml.LinearLosses([[1, -1]]), **change})
+
+
+def test_a_record_too_large_is_refused_with_its_size():
+    losses = ml.LinearLosses(np.ones((10**5, 10)))
+    with pytest.raises(ValueError, match=r"7\.5 GiB"):
+        ml.run("omd", ml.Entropy(), ml.Simplex(10), losses, np.ones(1000), record="all")
+
+
+@pytest.mark.parametrize("direction", ["random", "uphill"])
+@pytest.mark.parametrize(("geometry", "domain"), SETTINGS[1:4], ids=str)
+def test_a_perturbation_has_its_size_and_stays_feasible(geometry, domain, direction):
+    gradients, push = noise(300, domain.dim), ml.Perturbation(0.02, direction)
+    problem = "omd", geometry, domain, ml.LinearLosses(gradients), 0.1
+    x = domain.admit("x", ml.run(*problem, record="all", perturbation=push).x.values)
+    moves = np.linalg.norm(x[1:] - ml.step(*problem[:3], x, gradients, 0.1)[:-1], axis=1)
+    assert moves.max() == pytest.approx(0.02, rel=1e-9)
+    xr.testing.assert_allclose(ml.run(*problem, perturbation=ml.Perturbation(0)), ml.run(*problem))

@@ -1,0 +1,96 @@
+"""Single steps against 30-digit references, and the places where implementations go wrong."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import mirrorlab as ml
+
+REFERENCE = json.loads((Path(__file__).parents[1] / "reference" / "one_step.json").read_text())
+BOTH = pytest.mark.parametrize("algorithm", ["omd", "ogd"])
+
+
+def build(description):
+    return getattr(ml, description["name"])(**{k: v for k, v in description.items() if k != "name"})
+
+
+@BOTH
+def test_all_reference_steps_match(algorithm):
+    assert len(REFERENCE) == 112
+    for case in REFERENCE:
+        setting = build(case["geometry"]), build(case["domain"])
+        found = ml.step(algorithm, *setting, case["x"], case["gradient"], case["eta"])
+        assert_allclose(found, case[algorithm], rtol=0, atol=1e-10, err_msg=str(case))
+
+
+def test_the_floor_is_a_projection_and_not_a_clip_followed_by_a_rescale():
+    x, y = np.full(3, 1 / 3), np.array([0.01, 1.0, 3.0])
+    found = ml.step("omd", ml.Entropy(), ml.Simplex(3, 0.1), x, -np.log(y / x), 1)
+    assert_allclose(found, [0.1, 0.225, 0.675], rtol=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("geometry", "push", "bound"), [(ml.LogBarrier(), -3, 1), (ml.Tempered(0.5), 3, 0.01)]
+)
+def test_a_step_beyond_the_range_of_the_link_lands_on_the_bound(geometry, push, bound):
+    assert_allclose(ml.step("omd", geometry, ml.Box(1, 0.01, 1), [0.5], [push], 1), [bound])
+
+
+@pytest.mark.parametrize("domain", [ml.Box(2, 0.01, 1), ml.FilledSimplex(2, 0.01)])
+def test_a_negative_parameter_projects_to_the_floor_and_is_not_squared(domain):
+    assert_allclose(ml.step("ogd", ml.Entropy(), domain, [0.3, 0.3], [5, 0], 1), [0.01, 0.3])
+
+
+@pytest.mark.parametrize("floor", [0, 0.05])
+def test_with_no_positive_parameter_the_simplex_gives_the_vertex_of_the_largest(floor):
+    found = ml.step("ogd", ml.Entropy(), ml.Simplex(3, floor), [0.2, 0.5, 0.3], [9, 3, 9], 1)
+    assert_allclose(found, [floor, 1 - 2 * floor, floor])
+
+
+@BOTH
+def test_a_weight_of_zero_stays_zero(algorithm):
+    for domain in (ml.Simplex(3), ml.PositiveBall(3, 2)):
+        found = ml.step(algorithm, ml.Entropy(), domain, [0, 0.5, 0.5], [-1, -5, -5], 1)
+        assert found[0] == 0
+        assert_allclose(found[1:], 0.5 ** (1 / domain.p))
+
+
+@BOTH
+def test_rows_are_steps_of_their_own(algorithm):
+    random = np.random.default_rng(0)
+    x, gradients, etas = (
+        random.dirichlet([1] * 4, 11),
+        random.normal(size=(11, 4)),
+        random.random(11),
+    )
+    setting = algorithm, ml.Tempered(0.3), ml.FilledSimplex(4)
+    singles = [ml.step(*setting, *row) for row in zip(x, gradients, etas, strict=True)]
+    assert_allclose(ml.step(*setting, x, gradients, etas), singles, rtol=0, atol=1e-15)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"algorithm": "sgd"}, "algorithm must be"),
+        ({"geometry": ml.Entropy}, "geometry must be"),
+        ({"x": [0.5, np.nan]}, r"x must be finite, got NaN at index \[1\]"),
+        ({"x": [0.5, 0.6]}, "x is outside the domain .* sum is 1.1"),
+        ({"x": [1.5, -0.5]}, "x is outside the domain .* coordinate 1.5"),
+        ({"x": [1.0]}, "x has 1 coordinates"),
+        ({"gradient": [1, 2, 3]}, "gradient, x and eta do not fit"),
+        ({"gradient": [1, "a"]}, "gradient must be real numbers"),
+        ({"eta": 0}, "eta must be positive"),
+        ({"eta": np.inf}, "eta must be finite"),
+        ({"domain": ml.Box(2, -1, 1)}, r"Entropy\(\) covers x in \[0, inf\]"),
+        ({"geometry": ml.LogBarrier(), "x": [0, 1]}, "x has the coordinate 0"),
+        ({"geometry": ml.LogBarrier(), "algorithm": "ogd"}, "not convex.* Use FilledSimplex"),
+        ({"domain": ml.Unconstrained(2), "gradient": [-1e4, 0]}, "diverged"),
+    ],
+)
+def test_bad_input_is_named(change, message):
+    good = {"algorithm": "omd", "geometry": ml.Entropy(), "domain": ml.Simplex(2), "eta": 0.1}
+    with pytest.raises(ValueError, match=message):
+        ml.step(**{**good, "x": [0.5, 0.5], "gradient": [1, 0], **change})
