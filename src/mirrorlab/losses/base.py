@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from copy import copy
 from typing import NamedTuple
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from mirrorlab.arguments import Array
+from mirrorlab.arguments import Array, array, whole
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
 from mirrorlab.kernels.simd import Pack, kernel
@@ -19,6 +21,14 @@ class BestFixed(NamedTuple):
     point: Array
     gap: Array
     """A certified bound on `loss` less the true minimum; 0 for a closed form."""
+
+
+class Optimum(NamedTuple):
+    """One horizon of a `BestFixed`."""
+
+    loss: float
+    point: Array
+    gap: float
 
 
 class Losses(ABC):
@@ -40,6 +50,34 @@ class Losses(ABC):
     @abstractmethod
     def best_fixed(self, domain: Domain, rounds: ArrayLike) -> BestFixed:
         """The comparator at each of these rising horizons."""
+
+    def horizons(self, rounds: ArrayLike) -> NDArray[np.int64]:
+        """The argument of `best_fixed`, checked."""
+        ends = array("rounds", rounds, ndim=1)
+        if (np.diff(ends, prepend=0) < 1).any() or ends[-1] > self.rounds or (ends % 1).any():
+            raise ValueError(f"rounds must be rising whole numbers from 1 to {self.rounds}")
+        return ends.astype(np.int64)
+
+    def summed(self, x: ArrayLike) -> tuple[Array, Array]:
+        """Σₜ fₜ(x) and its gradient, for each point x along the last axis."""
+        points = array("x", x, ndim=(1, 2, 3))
+        if points.shape[-1] != self.dim:
+            raise ValueError(f"x has {points.shape[-1]} coordinates, but losses have {self.dim}")
+        return self._summed(points)
+
+    def _summed(self, x: Array) -> tuple[Array, Array]:
+        raise ValueError(f"{type(self).__name__} has no summed loss apart from a run")
+
+    def first(self, rounds: int) -> "Losses":
+        """The first rounds of this sequence. Nothing is copied."""
+        if (rounds := whole("rounds", rounds)) > self.rounds:
+            raise ValueError(f"rounds is {rounds}, but the losses have only {self.rounds}")
+        return self._first(rounds)
+
+    def _first(self, rounds: int) -> "Losses":
+        shorter = copy(self)
+        shorter.rounds = rounds
+        return shorter
 
 
 class Oracle(Losses):

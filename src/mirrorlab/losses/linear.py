@@ -1,5 +1,6 @@
 """Linear losses."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,8 @@ from mirrorlab.arguments import Array, array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
 from mirrorlab.kernels.simd import LANES, kernel, load, load_row, offset, spread, store, total
-from mirrorlab.losses.base import BestFixed, Oracle
+from mirrorlab.losses.base import BestFixed, Optimum
+from mirrorlab.losses.stored import Stored, Tally
 
 
 def best_linear(domain: Domain, sums: Array) -> BestFixed:
@@ -24,8 +26,13 @@ def best_linear(domain: Domain, sums: Array) -> BestFixed:
     return BestFixed(loss, point, np.zeros_like(loss))
 
 
+def linear_loss(gradient: Array, x: Array) -> tuple[Array, Array]:
+    """g·x and its gradient, for each x along the last axis."""
+    return x @ gradient, np.zeros_like(x) + gradient
+
+
 @dataclass(init=False, eq=False)
-class LinearLosses(Oracle):
+class LinearLosses(Stored):
     """fₜ(x) = gₜ·x, with one row of `gradients` a round."""
 
     gradients: Array
@@ -45,7 +52,20 @@ class LinearLosses(Oracle):
             products += gradient * load(run.point, i)
         return total(products)
 
+    def sums(self, ends: np.ndarray) -> Array:
+        """g₁ + … + gₜ for each t of the rising `ends`."""
+        return np.add.reduceat(self.gradients[: ends[-1]], np.append(0, ends[:-1])).cumsum(axis=0)
+
     def best_fixed(self, domain: Domain, rounds: ArrayLike) -> BestFixed:
-        ends = np.asarray(rounds)
-        parts = np.add.reduceat(self.gradients[: ends[-1]], np.append(0, ends[:-1]))
-        return best_linear(domain, parts.cumsum(axis=0))
+        self.facing(domain)
+        return best_linear(domain, self.sums(self.horizons(rounds)))
+
+    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
+        sums = np.cumsum([times @ self.gradients[rows] for rows, times in tallies], axis=0)
+        return map(Optimum, *best_linear(domain, sums))
+
+    def _summed(self, x: Array) -> tuple[Array, Array]:
+        return linear_loss(self.gradients.sum(axis=0), x)
+
+    def _first(self, rounds: int) -> "LinearLosses":
+        return LinearLosses(self.gradients[:rounds])

@@ -1,0 +1,109 @@
+"""Quadratic bowls, fixed or moving."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mirrorlab.arguments import Array, array, whole
+from mirrorlab.domains.base import Domain
+from mirrorlab.kernels.batch import Run
+from mirrorlab.kernels.simd import LANES, kernel, load, load_row, offset, spread, store, total
+from mirrorlab.losses.base import BestFixed, Losses, Optimum
+from mirrorlab.losses.stored import Stored, Tally
+
+ROUNDING = 1e-12
+"""How far from symmetric and semidefinite a curvature may be, relative to its largest entry."""
+
+
+def semidefinite(curvature: ArrayLike, dim: int) -> Array:
+    """The checked matrix A, or its diagonal if it was given as a number or a vector."""
+    given = array("curvature", curvature, ndim=(0, 1, 2))
+    if given.shape != (dim,) * given.ndim:
+        raise ValueError(f"curvature has shape {given.shape}, but centres have {dim} coordinates")
+    if given.ndim < 2:
+        checked, least, slack = np.full(dim, given), given.min(), 0.0
+    else:
+        checked, slack = (given + given.T) / 2, ROUNDING * np.abs(given).max()
+        if np.abs(given - checked).max() > slack:
+            raise ValueError("curvature must be a symmetric matrix")
+        least = np.linalg.eigvalsh(checked)[0]
+    if least < -slack:
+        raise ValueError(f"curvature must be positive semidefinite, got the eigenvalue {least:g}")
+    return checked
+
+
+@dataclass(init=False, eq=False)
+class QuadraticLosses(Stored):
+    """fₜ(x) = ½(x − cₜ)ᵀA(x − cₜ), with one row of `centres` a round, or one centre for `rounds`.
+
+    `curvature` is A: a positive semidefinite matrix, a diagonal, or a multiple of the identity.
+    """
+
+    centres: Array
+    curvature: Array
+    rounds: int
+    dim: int
+    moves: bool
+    is_diagonal: bool
+
+    def __init__(
+        self, centres: ArrayLike, curvature: ArrayLike = 1.0, rounds: int | None = None
+    ) -> None:
+        self.centres = array("centres", centres, ndim=(1, 2))
+        self.dim, self.moves = self.centres.shape[-1], self.centres.ndim == 2
+        if self.moves == (rounds is not None):
+            raise ValueError(
+                "give either one centre and rounds, or a row of centres a round and no rounds"
+            )
+        self.rounds = len(self.centres) if self.moves else whole("rounds", rounds)
+        self.curvature = semidefinite(curvature, self.dim)
+        self.is_diagonal = self.curvature.ndim == 1
+
+    @kernel
+    def observe(self, run: Run, t: int) -> float:
+        centre, products = offset(self.centres, self.moves * t * self.dim), spread(0.0)
+        for i in range(0, self.dim, LANES):
+            away = load(run.point, i) - load_row(centre, i, self.dim)
+            if self.is_diagonal:
+                gradient = load_row(self.curvature, i, self.dim) * away
+            else:
+                gradient = spread(0.0)
+                for j in range(self.dim):
+                    row = offset(self.curvature, j * self.dim)
+                    gradient += load_row(row, i, self.dim) * (run.point[j] - centre[j])
+            store(run.gradient, i, gradient)
+            products += gradient * away
+        return 0.5 * total(products)
+
+    def bowl(self, away: Array) -> tuple[Array, Array]:
+        """½vᵀAv and Av, for each v along the last axis."""
+        gradient = away * self.curvature if self.is_diagonal else away @ self.curvature
+        return 0.5 * (gradient * away).sum(axis=-1), gradient
+
+    def best_fixed(self, domain: Domain, rounds: ArrayLike) -> BestFixed:
+        if self.moves:
+            return super().best_fixed(domain, rounds)
+        ends = self.horizons(rounds)
+        once = QuadraticLosses([self.centres], self.curvature).best_fixed(domain, [1])
+        return BestFixed(ends * once.loss, once.point.repeat(len(ends), axis=0), ends * once.gap)
+
+    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
+        raise NotImplementedError
+
+    def repeated(self, times: int) -> Losses:
+        if self.moves:
+            return super().repeated(times)
+        return QuadraticLosses(self.centres, self.curvature, whole("times", times) * self.rounds)
+
+    def _summed(self, x: Array) -> tuple[Array, Array]:
+        centres = np.atleast_2d(self.centres)
+        mean = centres.mean(axis=0)
+        value, gradient = self.bowl(x - mean)
+        return self.rounds * value + self.bowl(centres - mean)[0].sum(), self.rounds * gradient
+
+    def _first(self, rounds: int) -> Losses:
+        if self.moves:
+            return QuadraticLosses(self.centres[:rounds], self.curvature)
+        return super()._first(rounds)

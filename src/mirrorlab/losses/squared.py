@@ -1,0 +1,49 @@
+"""Squared errors of a linear predictor."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from mirrorlab.arguments import Array, array
+from mirrorlab.domains.base import Domain
+from mirrorlab.kernels.batch import Run
+from mirrorlab.kernels.simd import kernel, offset
+from mirrorlab.losses.base import Optimum
+from mirrorlab.losses.stored import Stored, Tally, dot, write_gradient
+
+
+@dataclass(init=False, eq=False)
+class SquaredLosses(Stored):
+    """fₜ(x) = ½(aₜ·x − yₜ)², with one row of `features` and one of the `targets` a round."""
+
+    features: Array
+    targets: Array
+    rounds: int
+    dim: int
+
+    def __init__(self, features: ArrayLike, targets: ArrayLike) -> None:
+        self.features = array("features", features, ndim=2)
+        self.targets = array("targets", targets, ndim=1)
+        self.rounds, self.dim = self.features.shape
+        if len(self.targets) != self.rounds:
+            raise ValueError(
+                f"features has {self.rounds} rows, but there are {len(self.targets)} targets"
+            )
+
+    @kernel
+    def observe(self, run: Run, t: int) -> float:
+        row = offset(self.features, t * self.dim)
+        error = dot(row, run) - self.targets[t]
+        write_gradient(run, error, row)
+        return 0.5 * error * error
+
+    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
+        raise NotImplementedError
+
+    def _summed(self, x: Array) -> tuple[Array, Array]:
+        errors = x @ self.features.T - self.targets
+        return 0.5 * (errors**2).sum(axis=-1), errors @ self.features
+
+    def _first(self, rounds: int) -> "SquaredLosses":
+        return SquaredLosses(self.features[:rounds], self.targets[:rounds])

@@ -1,0 +1,92 @@
+"""Losses with a row of data a round, played once or for many epochs."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mirrorlab.arguments import Array, whole
+from mirrorlab.domains.base import Domain
+from mirrorlab.kernels.batch import Run
+from mirrorlab.kernels.simd import LANES, Pack, kernel, load, load_row, spread, store, total
+from mirrorlab.losses.base import BestFixed, Losses, Optimum, Oracle
+
+
+@kernel
+def dot(row: Array, run: Run) -> float:
+    """row·x, at the run's point."""
+    products = spread(0.0)
+    for i in range(0, run.dim, LANES):
+        products += load_row(row, i, run.dim) * load(run.point, i)
+    return total(products)
+
+
+@kernel
+def write_gradient(run: Run, factor: float, row: Array) -> None:
+    """Make factor·row the run's gradient."""
+    for i in range(0, run.dim, LANES):
+        store(run.gradient, i, factor * load_row(row, i, run.dim))
+
+
+class Tally(NamedTuple):
+    """The rows that were played since the last horizon, and how many times each."""
+
+    rows: slice
+    times: Array
+
+
+class Stored(Oracle):
+    """Losses whose rows are in memory."""
+
+    @abstractmethod
+    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
+        """After each tally, the best point for all the rows tallied so far."""
+
+    def best_fixed(self, domain: Domain, rounds: ArrayLike) -> BestFixed:
+        spans = pairwise([0, *self.horizons(rounds)])
+        return self.best_after(domain, (Tally(slice(a, b), np.ones(b - a)) for a, b in spans))
+
+    def best_after(self, domain: Domain, tallies: Iterable[Tally]) -> BestFixed:
+        self.facing(domain)
+        return BestFixed(*map(np.array, zip(*self.minimize(domain, tallies), strict=True)))
+
+    def repeated(self, times: int) -> Losses:
+        """These rows in order, for `times` epochs. Nothing is copied."""
+        return Repeated(self, whole("times", times) * self.rounds, self.dim)
+
+
+@dataclass(eq=False)
+class Repeated(Oracle):
+    """Cycles through the rows of `epoch`."""
+
+    epoch: Stored
+    rounds: int
+    dim: int
+
+    def facing(self, domain: Domain) -> Losses:
+        self.epoch.facing(domain)
+        return self
+
+    @kernel
+    def observe(self, run: Run, t: int) -> float:
+        return self.epoch.observe(run, t % self.epoch.rounds)
+
+    @kernel
+    def finish(self, values: Pack) -> Pack:
+        return self.epoch.finish(values)
+
+    def best_fixed(self, domain: Domain, rounds: ArrayLike) -> BestFixed:
+        size = self.epoch.rounds
+        plays = (t // size + (np.arange(size) < t % size) for t in [0, *self.horizons(rounds)])
+        tallies = (Tally(slice(0, size), 1.0 * (now - before)) for before, now in pairwise(plays))
+        return self.epoch.best_after(domain, tallies)
+
+    def _summed(self, x: Array) -> tuple[Array, Array]:
+        epochs, rest = divmod(self.rounds, self.epoch.rounds)
+        value, gradient = self.epoch.summed(x)
+        rest_value, rest_gradient = self.epoch.first(rest).summed(x) if rest else (0.0, 0.0)
+        return epochs * value + rest_value, epochs * gradient + rest_gradient
