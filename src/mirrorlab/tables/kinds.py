@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from mirrorlab.arguments import Array
-from mirrorlab.losses import LinearLosses, Losses, PortfolioLosses, SquaredLosses
+from mirrorlab.losses.linear import LinearLosses
+from mirrorlab.losses.portfolio import PortfolioLosses
+from mirrorlab.losses.squared import SquaredLosses
 from mirrorlab.tables.block import Block
 from mirrorlab.tables.spec import TableSpec
 
 
 @dataclass(frozen=True)
 class Table:
-    losses: Losses
+    losses: LinearLosses | PortfolioLosses | SquaredLosses
     columns: list[str]
     """The name of each coordinate."""
     labels: np.ndarray
