@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mirrorlab.claims.constants import constants
+from mirrorlab.claims.constants import constants, gradient_bound
+from mirrorlab.claims.sequences import LossSpec
 from mirrorlab.claims.suprema import largest_sum, peak
 from mirrorlab.domains.balls import FilledSimplex, L1Ball, PositiveBall, Simplex
 from mirrorlab.domains.boxes import Box, Unconstrained
@@ -18,16 +19,12 @@ def test_entropy_on_the_filled_simplex(dim):
     floor = 0.01
     top = 1 - (dim - 1) * floor
     found = constants(Entropy(), FilledSimplex(dim, floor))
-    assert list(found.parts.values()) == pytest.approx(
-        [
-            top**0.5,
-            dim**0.5 * -(1 + np.log(floor)),
-            floor**-2,
-            floor**-0.5,
-            floor**-1.5 / 2,
-            np.hypot(top / floor - 1, 1 - floor / top),
-        ]
-    )
+    expected = top**0.5, dim**0.5 * -(1 + np.log(floor)), floor**-2, floor**-0.5, floor**-1.5 / 2
+    assert tuple(found.parts.values())[:5] == pytest.approx(expected)
+    # x is a vertex, and y shares the spare mass among k of the other coordinates.
+    k = np.arange(1, dim)
+    others = (k**0.5 * (1 - floor / (floor + (top - floor) / k))).max()
+    assert found.lipschitz == pytest.approx(np.hypot(top / floor - 1, others))
     assert (found.G, found.D, found.mu) == pytest.approx(
         (1e4, (top - floor) * np.log(top / floor), 1 / top)
     )
@@ -37,6 +34,20 @@ def test_log_barrier_on_a_box():
     found = constants(LogBarrier(), Box(3, 0.01, 1))
     assert (found.G, found.D, found.mu) == pytest.approx((2e6, 3 * (99 - np.log(100)), 1))
     assert found.lipschitz == pytest.approx(3**0.5 * 0.99e4)
+    assert found.radius == pytest.approx(3 * (1 / 50.5 - 1 + np.log(50.5)))
+
+
+def test_the_step_scale_minimizes_the_mirror_bound():
+    found = constants(Entropy(), Simplex(4))
+    assert found.step_scale(2) == pytest.approx((2 * np.log(4)) ** 0.5 / 2)
+    etas = found.step_scale(2) / 10 * np.array([0.99, 1, 1.01])
+    assert found.mirror_bound(etas, 100, 2).argmin() == 1
+
+
+def test_the_gradient_bound_is_attained():
+    families = [LossSpec(name="constant"), LossSpec(name="random_signs", scale=3)]
+    norms = [np.linalg.norm(family.build(5, 9).rows(0, 9), axis=1) for family in families]
+    assert gradient_bound(families, 5) == pytest.approx(np.max(norms))
 
 
 @pytest.mark.parametrize(
@@ -62,8 +73,10 @@ def test_an_unbounded_domain_is_refused():
 
 
 def test_maxima_inside_the_domain_are_found():
-    assert peak(lambda x: x / (x * x + 1e-4) ** 1.5, -1, 1) == pytest.approx(2e4 / 27**0.5)
-    assert largest_sum(lambda x, y: x * (1 - x) + y, Simplex(5)) == pytest.approx(1.8, rel=1e-4)
+    assert peak(lambda x: x / (x * x + 1e-4) ** 1.5, -1, 1).value == pytest.approx(2e4 / 27**0.5)
+    assert largest_sum(lambda x, y: x * (1 - x) + y, Simplex(5)).value == pytest.approx(
+        1.8, rel=1e-4
+    )
 
 
 @settings(derandomize=True, deadline=None, max_examples=10)

@@ -4,12 +4,15 @@ Assumption 1 gives every derivative from q′ and q″: R″ = 1/q′², R‴ = 
 (q⁻¹)″ = −q″/q′³. These are diagonal, so the norm of each is its largest entry.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from mirrorlab.arguments import Array
+from mirrorlab.claims.sequences import LossSpec
 from mirrorlab.claims.suprema import largest_sum, peak
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
@@ -23,6 +26,8 @@ class Constants:
     """The supremum on K of each quantity that Assumption 2 bounds by G."""
     D: float
     """The diameter, sup D_R(x‖y)."""
+    radius: float
+    """D₁ = sup D_R(x‖x₁), from the centre x₁: the part of D that a run from there can meet."""
     mu: float
     """The strong convexity, min R″. The paper takes it to be 1."""
 
@@ -41,9 +46,19 @@ class Constants:
         """Whether the geometry and the domain meet Assumptions 2 and 3."""
         return bool(np.isfinite([self.G, self.D]).all())
 
+    def mirror_bound(self, eta: Any, rounds: Any, gradient: float) -> Any:
+        """OMD's regret from the centre is at most D₁/η + ηG_F²T/(2μ)."""
+        return self.radius / eta + eta * rounds * gradient**2 / (2 * np.float64(self.mu))
 
+    def step_scale(self, gradient: float) -> float:
+        """The c for which η = c/√T minimizes `mirror_bound`; 1/G_F if that bound is infinite."""
+        best = (2 * self.mu * self.radius) ** 0.5
+        return (best if 0 < best < np.inf else 1.0) / gradient
+
+
+@cache
 def constants(geometry: Geometry, domain: Domain) -> Constants:
-    """G with its parts, D and μ.
+    """G with its parts, D, D₁ and μ.
 
     >>> from mirrorlab import Box, LogBarrier
     >>> round(constants(LogBarrier(), Box(1, 0.1, 1)).G)
@@ -59,10 +74,10 @@ def constants(geometry: Geometry, domain: Domain) -> Constants:
             u = geometry.q_inverse(x)
             return np.abs(of(geometry.slope(u, x), geometry.bend(u, x)) + 0 * x)
 
-        return peak(size, low, high)
+        return peak(size, low, high).value
 
     def longest(entry: Callable[[Array, Array], Array]) -> float:
-        return largest_sum(lambda x, y: entry(x, y) ** 2, domain) ** 0.5
+        return largest_sum(lambda x, y: entry(x, y) ** 2, domain).value ** 0.5
 
     parts = {
         "q′": largest(lambda slope, bend: slope),
@@ -72,5 +87,21 @@ def constants(geometry: Geometry, domain: Domain) -> Constants:
         "(q⁻¹)″": largest(lambda slope, bend: bend / slope**3),
         "∇D_R(x‖·)": longest(geometry.divergence_gradient),
     }
-    diameter = largest_sum(lambda x, y: geometry.divergence(x[..., None], y[..., None]), domain)
-    return Constants(parts, diameter, mu=parts["q′"] ** -2 if parts["q′"] else np.inf)
+
+    def widest(y_of: Callable[[Array], Array]) -> float:
+        def term(x: Array, y: Array) -> Array:
+            return geometry.divergence(x[..., None], y_of(y)[..., None])
+
+        return largest_sum(term, domain).value
+
+    return Constants(
+        parts,
+        D=widest(lambda y: y),
+        radius=widest(lambda y: np.full_like(y, domain.centre()[0])),
+        mu=parts["q′"] ** -2 if parts["q′"] else np.inf,
+    )
+
+
+def gradient_bound(families: Iterable[LossSpec], dim: int) -> float:
+    """G_F of these families, each of whose gradients has its entries within ±scale."""
+    return max(family.parameters.get("scale", 1.0) for family in families) * dim**0.5
