@@ -11,6 +11,8 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
 from mirrorlab.kernels.simd import Pack, kernel, offset
 from mirrorlab.losses.base import Losses, Optimum
+from mirrorlab.losses.linear import best_linear
+from mirrorlab.losses.solvers.growth import GrowthSolver
 from mirrorlab.losses.stored import Stored, Tally, dot, write_gradient
 
 
@@ -53,7 +55,11 @@ class PortfolioLosses(Stored):
         return -np.log(values)
 
     def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
-        raise NotImplementedError
+        solver = GrowthSolver(domain, best_linear(domain, -self.relatives[0]).point)
+        played = np.zeros(self.rounds)
+        for rows, times in tallies:
+            played[rows] += times
+            yield solver.solve(self.relatives[: rows.stop], played[: rows.stop])
 
     def _summed(self, x: Array) -> tuple[Array, Array]:
         growth = x @ self.relatives.T

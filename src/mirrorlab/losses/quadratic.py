@@ -11,6 +11,7 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
 from mirrorlab.kernels.simd import LANES, kernel, load, load_row, offset, spread, store, total
 from mirrorlab.losses.base import BestFixed, Losses, Optimum
+from mirrorlab.losses.solvers.nearest import nearest
 from mirrorlab.losses.stored import Stored, Tally
 
 ROUNDING = 1e-12
@@ -90,7 +91,20 @@ class QuadraticLosses(Stored):
         return BestFixed(ends * once.loss, once.point.repeat(len(ends), axis=0), ends * once.gap)
 
     def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
-        raise NotImplementedError
+        count, mean, scatter = 0.0, np.zeros(self.dim), 0.0
+        summaries = []
+        for rows, times in tallies:
+            # The loss is that of `count` bowls at the mean centre, plus the centres' scatter.
+            centres, added = self.centres[rows], times.sum()
+            new_mean = times @ centres / added
+            apart, share = new_mean - mean, added / (count + added)
+            scatter += times @ self.bowl(centres - new_mean)[0]
+            scatter += count * share * float(self.bowl(apart)[0])
+            count, mean = count + added, mean + share * apart
+            summaries.append((count, mean, scatter))
+        counts, means, scatters = map(np.array, zip(*summaries, strict=True))
+        points, gaps = nearest(domain, means, self.curvature)
+        return map(Optimum, counts * self.bowl(points - means)[0] + scatters, points, counts * gaps)
 
     def repeated(self, times: int) -> Losses:
         if self.moves:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from mirrorlab.arguments import Array, array
@@ -10,6 +11,7 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
 from mirrorlab.kernels.simd import kernel, offset
 from mirrorlab.losses.base import Optimum
+from mirrorlab.losses.solvers.squares import least_squares
 from mirrorlab.losses.stored import Stored, Tally, dot, write_gradient
 
 
@@ -39,7 +41,18 @@ class SquaredLosses(Stored):
         return 0.5 * error * error
 
     def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
-        raise NotImplementedError
+        # The triangle of a QR factorization stands for all rows, without squaring their condition.
+        factor, point, step = np.zeros((0, self.dim + 1)), None, max(1024, 4 * self.dim)
+        for rows, times in tallies:
+            features, targets = self.features[rows], self.targets[rows]
+            for part in (slice(first, first + step) for first in range(0, len(times), step)):
+                new = np.column_stack([features[part], targets[part]]) * np.sqrt(times[part, None])
+                factor = np.vstack([factor, new])
+                if len(factor) > self.dim + 1:
+                    factor = np.linalg.qr(factor, mode="r")
+            best = least_squares(factor[:, :-1], factor[:, -1], domain, point)
+            point = best.point
+            yield best
 
     def _summed(self, x: Array) -> tuple[Array, Array]:
         errors = x @ self.features.T - self.targets

@@ -1,0 +1,100 @@
+"""Least squares on a box and on a simplex, solved exactly by finding the optimum's face."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mirrorlab.arguments import Array
+
+RANK = 1e-12
+"""Unit columns that are dependent to within this count as dependent."""
+
+
+@dataclass(frozen=True)
+class BoundedSquares:
+    """Minimize ½‖Bx − z‖² over low ≤ xᵢ ≤ high. The bounds may be infinite."""
+
+    matrix: Array
+    target: Array
+    low: float
+    high: float
+
+    @cached_property
+    def norms(self) -> Array:
+        norms = np.linalg.norm(self.matrix, axis=0)
+        return np.where(norms > 0, norms, 1.0)
+
+    def residual(self, x: Array) -> Array:
+        return self.matrix @ x - self.target
+
+    def face_step(self, residual: Array, free: np.ndarray) -> Array:
+        """The step in the free coordinates that leaves the least residual, whatever the bounds."""
+        step, norms = np.zeros(len(free)), self.norms[free]
+        step[free] = np.linalg.lstsq(self.matrix[:, free] / norms, -residual, rcond=RANK)[0] / norms
+        return step
+
+    def pull(self, x: Array, residual: Array, free: np.ndarray) -> Array:
+        """How strongly each coordinate that is held on a bound is drawn into the box."""
+        inward = 1.0 * (x > self.low) - (x < self.high)
+        return ~free * inward * (residual @ self.matrix) / self.norms
+
+    def solve(self, start: Array) -> tuple[Array, float]:
+        """The optimum and its gap: go from face to face while their minima fall."""
+        x, least = start.clip(self.low, self.high), np.inf
+        free = (self.low < x) & (x < self.high)
+        while True:
+            x, free = self.descend(x, free)
+            residual = self.residual(x)
+            if not (loss := residual @ residual) < least:
+                return x, self.gap(x)
+            pull, least = self.pull(x, residual, free), loss
+            if pull.max() <= 0 and (gap := self.gap(x)) <= 1e-16 * loss:
+                return x, gap
+            strongest = np.argsort(-pull, kind="stable")[: 1 + free.sum()]
+            free[strongest] |= pull[strongest] > 0
+
+    def descend(self, x: Array, free: np.ndarray) -> tuple[Array, np.ndarray]:
+        """Hold the coordinates that reach a bound, until the others' optimum is inside the box."""
+        while True:
+            residual = self.residual(x)
+            step = self.face_step(residual, free)
+            goal = x + step
+            clipped = goal.clip(self.low, self.high)
+            if not (outside := (goal < self.low) | (goal > self.high)).any():
+                return goal, free
+            if np.linalg.norm(self.residual(clipped)) < np.linalg.norm(residual):
+                x, free = clipped, free & ~outside
+                continue
+            reach = np.divide(clipped - x, step, out=np.full(len(x), np.inf), where=outside)
+            blocked = reach == reach.min()
+            x = np.where(blocked, clipped, (x + reach.min() * step).clip(self.low, self.high))
+            free = free & ~blocked
+
+    def gap(self, x: Array) -> float:
+        """How much the loss could fall if all bounds were dropped but those that x rests on.
+
+        A bound is kept only if its multiplier has the right sign at the optimum of that looser
+        problem, which is then known exactly. This needs no bounded domain.
+        """
+        residual, free = self.residual(x), (self.low < x) & (x < self.high)
+        while True:
+            change = self.matrix @ self.face_step(residual, free)
+            if not (loose := self.pull(x, residual + change, free) > 0).any():
+                return 0.5 * float(change @ change)
+            free |= loose
+
+
+def nearest_in_hull(columns: Array, start: Array) -> tuple[Array, float]:
+    """The weights w ≥ 0, Σw = 1 that minimize ½‖Mw‖², and their gap.
+
+    They are a multiple of the u ≥ 0 that minimizes ½‖Mu‖² + ½ρ²(Σu − 1)². With ρ the length of
+    the shortest column, a gap in that problem is at most four times as large in this one.
+    """
+    lengths = np.linalg.norm(columns, axis=0)
+    if (shortest := lengths.min()) == 0:
+        return 1.0 * (np.arange(len(start)) == lengths.argmin()), 0.0
+    matrix = np.vstack([columns, np.full(len(start), shortest)])
+    cone = BoundedSquares(matrix, np.append(np.zeros(len(columns)), shortest), 0.0, np.inf)
+    multiple, gap = cone.solve(start)
+    return multiple / multiple.sum(), 4 * gap

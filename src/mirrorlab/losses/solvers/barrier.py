@@ -1,0 +1,63 @@
+"""Least squares on a curved ball, by Newton's method on a logarithmic barrier."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from mirrorlab.arguments import Array
+from mirrorlab.domains.balls import PositiveBall
+from mirrorlab.losses.solvers.certificate import frank_wolfe_gap
+
+MOST_STEPS = 500
+SHRINK = 30.0
+"""The factor by which the barrier's weight falls."""
+
+
+def squares_on_ball(
+    matrix: Array,
+    target: Array,
+    ball: PositiveBall,
+    start: Array,
+    tolerance: Callable[[Array], float],
+) -> tuple[Array, float]:
+    """A point with ½‖Bx − z‖² within `tolerance` of the least on the ball, and its gap.
+
+    It follows the minimizers of ½‖Bx − z‖² − μ·(Σ log(xᵢ − floor) + d·log(1 − Σxᵢᵖ)) as μ falls.
+    For any v, duality bounds the gap by ½‖Bv‖² plus the Frank–Wolfe gap at x of the gradient at
+    x + v. With v the Newton step, that is small even where B is ill-conditioned.
+    """
+    p, dim = ball.p, ball.dim
+    x = 0.99 * start + 0.01 * ball.centre()
+    gap = frank_wolfe_gap(ball, x, (matrix @ x - target) @ matrix)
+    # Once μ has fallen, one step with the curvature of the old μ is tangent to the path.
+    weight = stiffness = gap / dim
+    for _ in range(MOST_STEPS):
+        if gap <= tolerance(x):
+            break
+        residual, room, slack = matrix @ x - target, x - ball.floor, 1 - (x**p).sum()
+        normal = p * x ** (p - 1) / slack
+        diagonal = np.sqrt(stiffness * (room**-2 + dim * (p - 1) * normal / x))
+        root = np.sqrt(stiffness * dim)
+        rows = np.vstack([root * normal, np.diag(diagonal), matrix])
+        offsets = np.concatenate([[weight * dim / root], -weight / room / diagonal, residual])
+        factor = np.linalg.qr(np.column_stack([rows, offsets]), mode="r")
+        step = -np.linalg.solve(factor[:dim, :dim], factor[:dim, dim])
+        decrement, change = factor[:dim, dim] @ factor[:dim, dim], matrix @ step
+        gap = 0.5 * change @ change + frank_wolfe_gap(ball, x, (residual + change) @ matrix)
+        if gap <= tolerance(x):
+            break
+        for length in 0.5 ** np.arange(60):
+            moved = x + length * step
+            if (moved <= ball.floor).any() or (left := 1 - (moved**p).sum()) <= 0:
+                continue
+            loss_rise = length * change @ (residual + 0.5 * length * change)
+            barrier_fall = np.log1p(length * step / room).sum() + dim * np.log(left / slack)
+            if loss_rise - weight * barrier_fall <= 0.1 * (weight - length * decrement):
+                x = moved
+                break
+        stiffness = weight
+        if decrement < weight and dim * weight > tolerance(x) / SHRINK:
+            weight /= SHRINK
+    else:
+        gap = frank_wolfe_gap(ball, x, (matrix @ x - target) @ matrix)
+    return x, gap

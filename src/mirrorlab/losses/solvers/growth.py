@@ -1,0 +1,97 @@
+"""The portfolio with the greatest growth, as a mix of a few extreme points of the domain."""
+
+import numpy as np
+
+from mirrorlab.arguments import Array
+from mirrorlab.domains.balls import PositiveBall, one_hot
+from mirrorlab.domains.base import Domain
+from mirrorlab.losses.base import Optimum
+from mirrorlab.losses.solvers.active_set import nearest_in_hull
+from mirrorlab.losses.solvers.certificate import certified, frank_wolfe_gap
+
+AIM, TOLERANCE = 1e-11, 1e-9
+"""The gap per round at which the solver stops, and the most it accepts if it runs out of steps."""
+MOST_STEPS = 1000
+CHUNK = 2**16
+"""How many relatives are worked on at once."""
+
+
+class GrowthSolver:
+    """Fully corrective Frank–Wolfe: add extreme points, and weigh them all by a Newton step.
+
+    Only a matrix of the size of the mix is formed, so the dimension may be large. The mix is kept
+    from one call to the next. Its `atoms` are measured from the floor, which thus stays exact.
+    """
+
+    def __init__(self, domain: Domain, vertex: Array) -> None:
+        self.domain, self.floor = domain, domain.bounds[0]
+        self.atoms, self.weights = vertex[None] - self.floor, np.ones(1)
+
+    def point(self, weights: Array) -> Array:
+        return self.floor + weights @ self.atoms
+
+    def solve(self, relatives: Array, times: Array) -> Optimum:
+        """Minimize −Σ timesₜ·log(rₜ·x), for whole numbers of times."""
+        rounds, growth = times.sum(), relatives @ self.point(self.weights)
+        for steps_left in reversed(range(MOST_STEPS)):
+            x, gradient = self.point(self.weights), -((times / growth) @ relatives)
+            gap = frank_wolfe_gap(self.domain, x, gradient)
+            if not (AIM * rounds < gap < np.inf and steps_left):
+                break
+            if gap > 4 * rounds:
+                # Some round nearly ruins x, and a Newton step would only double its growth.
+                self.add(self.domain.linear_minimizer(gradient)[None])
+                goal, length = one_hot(np.array(len(self.atoms) - 1), len(self.atoms)), 0.5 / rounds
+                goal_growth = relatives @ self.point(goal)
+            else:
+                self.add(self.entering(x, gradient))
+                goal = self.newton_goal(relatives, times, growth)
+                goal_growth = relatives @ self.point(goal)
+                length = step_length(goal_growth / growth - 1, times)
+            growth = (1 - length) * growth + length * goal_growth
+            weights = (1 - length) * self.weights + length * goal
+            self.atoms, self.weights = self.atoms[weights > 0], weights[weights > 0]
+        found = Optimum(-float(times @ np.log(growth)), x, gap)
+        return certified(self.domain, found, TOLERANCE * rounds)
+
+    def add(self, vertices: Array) -> None:
+        self.atoms = np.vstack([self.atoms, vertices - self.floor])
+        self.weights = np.append(self.weights, np.zeros(len(vertices)))
+
+    def entering(self, x: Array, gradient: Array) -> Array:
+        """The best extreme point; on a simplex, the best few of the vertices that x lacks."""
+        if not (isinstance(self.domain, PositiveBall) and self.domain.p == 1):
+            return self.domain.linear_minimizer(gradient)[None]
+        level = gradient @ (x - self.floor) / self.domain.spare
+        better = np.flatnonzero((gradient < level) & (x == self.floor))
+        best = better[gradient[better].argsort(kind="stable")[: 4 + len(self.atoms)]]
+        return self.floor + self.domain.spare * one_hot(best, len(x))
+
+    def newton_goal(self, relatives: Array, times: Array, growth: Array) -> Array:
+        """The weights that minimize ½ Σ timesₜ·(rₜ·y / growthₜ − 2)², the loss to second order."""
+        size, step = len(self.atoms), max(CHUNK // self.domain.dim, 64)
+        gram, vertices = np.zeros((size, size)), self.floor + self.atoms
+        for first in range(0, len(growth), step):
+            rows = slice(first, first + step)
+            errors = vertices @ relatives[rows].T
+            errors -= 2 * growth[rows]
+            errors *= np.sqrt(times[rows]) / growth[rows]
+            gram += errors @ errors.T
+        gram.flat[:: size + 1] *= 1 + 1e-15 * (30 + size)  # Rounding must not make it indefinite.
+        return nearest_in_hull(np.linalg.cholesky(gram).T, self.weights)[0]
+
+
+def step_length(change: Array, times: Array) -> float:
+    """How much of a Newton step to take, given the relative change in each round's growth.
+
+    The loss is sure to fall if no growth changes by more than 40%. A longer step must show it.
+    """
+    length, most, slope = 1.0, np.abs(change).max(), times @ change
+    while length * most > 0.4:
+        if (
+            length * change.min() > -0.99
+            and times @ np.log1p(length * change) > length * slope / 10
+        ):
+            break
+        length /= 2
+    return length

@@ -1,0 +1,60 @@
+"""The point of a domain that is nearest to a given one, in the norm of a curvature."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mirrorlab.arguments import Array
+from mirrorlab.domains.base import Domain
+from mirrorlab.domains.projections.choose import projection
+from mirrorlab.domains.projections.clip import Clip
+from mirrorlab.geometry.euclidean import Euclidean
+from mirrorlab.kernels.batch import Batch
+from mirrorlab.kernels.program import Program
+from mirrorlab.kernels.simd import kernel
+from mirrorlab.losses.solvers.squares import least_squares
+
+
+@dataclass(frozen=True)
+class Projector:
+    projection: Clip
+    batch: Batch
+
+    @kernel
+    def execute(self, index: int) -> None:
+        self.projection.step(self.batch.run(index))
+
+
+def nearest(domain: Domain, centres: Array, curvature: Array) -> tuple[Array, Array]:
+    """For each row c, the argmin over K of ½(x − c)ᵀA(x − c), and its gap.
+
+    `curvature` is A or its diagonal. A diagonal on a box, or an even one, makes a plain projection.
+    """
+    if curvature.ndim == 1 and (domain.constraint is None or np.ptp(curvature) == 0):
+        return projected(domain, centres), np.zeros(len(centres))
+    root = square_root(curvature) if curvature.ndim == 2 else np.diag(np.sqrt(curvature))
+    points, gaps = np.empty_like(centres), np.empty(len(centres))
+    for i, centre in enumerate(centres):
+        start = points[i - 1] if i else None
+        _, points[i], gaps[i] = least_squares(root, root @ centre, domain, start)
+    return points, gaps
+
+
+def projected(domain: Domain, centres: Array) -> Array:
+    """The Euclidean projection of each row: where a unit step towards it from the centre lands."""
+    if domain.constraint:
+        batch = Batch.of(np.ones(len(centres)), domain.centre(), domain.centre())
+        batch.gradient[:, : domain.dim] = domain.centre() - centres
+        step = Program(Projector(projection("omd", Euclidean(), domain), batch))
+        for index in range(len(centres)):
+            step(index)
+        centres = batch.point[:, : domain.dim]
+    return centres.clip(*domain.bounds)
+
+
+def square_root(matrix: Array) -> Array:
+    """B with BᵀB = A, accurate also where A's coordinates have very different scales."""
+    scales = np.sqrt(np.where(matrix.diagonal() > 0, matrix.diagonal(), 1.0))
+    values, vectors = np.linalg.eigh(matrix / np.outer(scales, scales))
+    values[values < 1e-15 * len(values)] = 0  # Their roots would pass for real curvature.
+    return np.sqrt(values)[:, None] * vectors.T * scales
