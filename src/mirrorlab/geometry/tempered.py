@@ -35,6 +35,8 @@ class Tempered(Geometry):
     def inverse_link(self, z: Pack) -> Pack:
         rise, exponent = (1.0 - self.tau) * z, 1.0 / (1.0 - self.tau)
         base = np.maximum(1.0 + rise, 0.0)
+        if exponent < 10.0:
+            return base**exponent
         # The power magnifies the rounding of 1 + rise as τ nears 1, so put back what was lost.
         lost = (rise - ((1.0 + rise) - 1.0)) / np.maximum(base, 0.5)
         return base**exponent * (1.0 + exponent * lost)

@@ -41,6 +41,8 @@ def padded(rows: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Batch:
+    """The fields of `Run`, with one row a run. The six vectors lie end to end, in this order."""
+
     runs: int
     dim: int
     stride: int
@@ -52,25 +54,43 @@ class Batch:
     target: Array
     scratch: Array
 
-    @classmethod
-    def of(cls, eta: Array, state: Array, point: Array) -> "Batch":
+    @staticmethod
+    def of(eta: Array, state: Array, point: Array) -> "Batch":
         """One run for each step size, from one start or from a start each."""
         runs, dim = len(eta), point.shape[-1]
         vectors = np.zeros((6, runs, dim))
         vectors[0], vectors[1] = state, point
         vectors = padded(vectors)
-        return cls(runs, dim, vectors.shape[-1], np.array(eta), *vectors)
+        kind = SmallBatch if runs == 1 and dim <= LANES else Batch
+        return kind(runs, dim, vectors.shape[-1], np.array(eta), *vectors)
+
+    @kernel
+    def shape(self) -> tuple[int, int, int]:
+        return self.runs, self.dim, self.stride
+
+    @kernel
+    def size(self) -> int:
+        return self.shape()[0]
 
     @kernel
     def run(self, index: int) -> Run:
-        first = index * self.stride
+        runs, dim, stride = self.shape()
+        first, apart = offset(self.state, index * stride), runs * stride
         return Run(
-            self.dim,
+            dim,
             self.eta[index],
-            offset(self.state, first),
-            offset(self.point, first),
-            offset(self.gradient, first),
-            offset(self.memory, first),
-            offset(self.target, first),
-            offset(self.scratch, first),
+            first,
+            offset(first, apart),
+            offset(first, 2 * apart),
+            offset(first, 3 * apart),
+            offset(first, 4 * apart),
+            offset(first, 5 * apart),
         )
+
+
+class SmallBatch(Batch):
+    """One run of one pack. Knowing that, the compiler drops the loops and keeps it in registers."""
+
+    @kernel
+    def shape(self) -> tuple[int, int, int]:
+        return 1, ((self.dim - 1) & (LANES - 1)) + 1, LANES

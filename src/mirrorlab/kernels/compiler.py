@@ -4,12 +4,14 @@ Each layout is a Numba type whose methods are looked up in its class, so a call 
 `self.geometry.q(u)` is resolved, and inlined, while compiling.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba import cfunc, types
+from numba import cfunc, config, types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     infer_getattr,
@@ -21,10 +23,10 @@ from numba.extending import (
 )
 
 from mirrorlab.kernels.layout import Layout
-from mirrorlab.kernels.lowering import JIT_OPTIONS, POINTER, PROGRAM
+from mirrorlab.kernels.lowering import JIT_OPTIONS, POINTER
 from mirrorlab.kernels.simd import KERNELS
 
-KINDS = {"float": types.float64, "integer": types.int64, "array": POINTER, "program": PROGRAM}
+KINDS = {"float": types.float64, "integer": types.int64, "array": POINTER}
 
 
 class Instance(types.Type):
@@ -77,22 +79,37 @@ def introduce(function: Callable[..., Any]) -> None:
         overload(function, strict=False, jit_options=JIT_OPTIONS)(choose)
 
 
+@contextmanager
+def unoptimized() -> Iterator[None]:
+    """Spare Numba optimizing each small function: the whole is optimized once, below."""
+    with global_compiler_lock:
+        level, config.OPT = config.OPT, type(config.OPT)(0)
+        try:
+            yield
+        finally:
+            config.OPT = level
+
+
 def object_code(layout: Layout, machine: llvm.TargetMachine, symbol: str) -> bytes:
     """Machine code for `void symbol(instance*, int64 t)`, which runs `instance.execute(t)`."""
     while KERNELS:
         introduce(KERNELS.pop())
 
-    @cfunc(types.void(types.CPointer(Instance(layout)), types.int64), error_model="numpy")
     def entry(instance: Any, t: int) -> None:
         instance[0].execute(t)
 
-    module = llvm.parse_assembly(entry.inspect_llvm())
+    with unoptimized():
+        signature = types.void(types.CPointer(Instance(layout)), types.int64)
+        compiled = cfunc(signature, error_model="numpy")(entry)
+    module = llvm.parse_assembly(compiled.inspect_llvm())
     for value in [*module.functions, *module.global_variables]:
-        if value.name == entry.native_name:
+        if value.name == compiled.native_name:
             value.name = symbol
         elif not value.is_declaration:
             value.linkage = "internal"
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+    passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     needs = [f.name for f in module.functions if f.is_declaration and f.name[:5] != "llvm."]
     if needs:

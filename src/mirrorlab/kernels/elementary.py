@@ -7,11 +7,12 @@ import math
 
 import numpy as np
 
-from mirrorlab.kernels.simd import Pack, kernel, polynomial, power_of_two, split
+from mirrorlab.kernels.simd import Pack, kernel, multiply_add, polynomial, power_of_two, split
 
 # log 2 in two parts; the first is short, so that its multiples are exact.
 LOG_2_HEAD = 0.6931471803691238
 LOG_2_TAIL = 1.9082149292705877e-10
+LOG_2 = LOG_2_HEAD + LOG_2_TAIL
 LOG2_E = 1.4426950408889634
 ROUNDER = 1.5 * 2.0**52  # Adding and subtracting it rounds to a whole number.
 
@@ -20,24 +21,24 @@ ATANH_SERIES = tuple(1 / k for k in range(1, 22, 2))
 
 
 @kernel
-def reduce_exponential(x: Pack) -> tuple[Pack, Pack]:
-    """(2ᵏ, eʳ − 1) with x = k·log 2 + r. Below the normal numbers 2ᵏ is 0, never a denormal."""
+def reduce_exponential(x: Pack) -> tuple[Pack, Pack, Pack]:
+    """(2ᵏ, r, (eʳ − 1)/r) with x = k·log 2 + r. Below the normal numbers 2ᵏ is 0, never a denormal."""
     x = np.clip(x, -709.0, 710.0)
-    k = (x * LOG2_E + ROUNDER) - ROUNDER
-    r = (x - k * LOG_2_HEAD) - k * LOG_2_TAIL
-    return power_of_two(k), r * polynomial(r, EXPM1_SERIES)
+    k = multiply_add(x, LOG2_E, ROUNDER) - ROUNDER
+    r = multiply_add(k, -LOG_2_TAIL, multiply_add(k, -LOG_2_HEAD, x))
+    return power_of_two(k), r, polynomial(r, EXPM1_SERIES)
 
 
 @kernel
 def exp(x: Pack) -> Pack:
-    scale, rest = reduce_exponential(x)
-    return scale * (1.0 + rest)
+    scale, r, ratio = reduce_exponential(x)
+    return scale * multiply_add(r, ratio, 1.0)
 
 
 @kernel
 def expm1(x: Pack) -> Pack:
-    scale, rest = reduce_exponential(x)
-    return scale * rest + (scale - 1.0)
+    scale, r, ratio = reduce_exponential(x)
+    return scale * (r * ratio) + (scale - 1.0)
 
 
 @kernel
@@ -45,7 +46,7 @@ def log(x: Pack) -> Pack:
     """k·log 2 + 2·atanh((m − 1)/(m + 1)), for x = m·2ᵏ."""
     m, k = split(x)
     s = (m - 1.0) / (m + 1.0)
-    value = k * LOG_2_HEAD + (2.0 * s * polynomial(s * s, ATANH_SERIES) + k * LOG_2_TAIL)
+    value = multiply_add(2.0 * s, polynomial(s * s, ATANH_SERIES), k * LOG_2)
     edge = np.where(x == 0.0, -np.inf, np.where(x > 0.0, x, np.nan))
     return np.where((x > 0.0) & (x < np.inf), value, edge)
 

@@ -14,13 +14,6 @@ class Layout(NamedTuple):
     members: tuple[tuple[str, "str | Layout"], ...]
 
 
-class Entry(NamedTuple):
-    """Where a compiled program and its data are."""
-
-    code: int
-    data: int
-
-
 def flatten(instance: Any, words: bytearray) -> Layout:
     """Append the fields of `instance` to `words`. Text and other Python objects are left out."""
     members: list[tuple[str, str | Layout]] = []
@@ -35,8 +28,6 @@ def flatten(instance: Any, words: bytearray) -> Layout:
             kind, packed = "float", struct.pack("d", value)
         elif isinstance(value, int | np.integer):
             kind, packed = "integer", struct.pack("q", value)
-        elif isinstance(value, Entry):
-            kind, packed = "program", struct.pack("qq", *value)
         elif is_dataclass(value):
             kind, packed = flatten(value, words), b""
         else:

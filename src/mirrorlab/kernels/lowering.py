@@ -19,6 +19,8 @@ DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 INTEGERS = ir.VectorType(ir.IntType(64), LANES)
 FLAGS = ir.VectorType(ir.IntType(1), LANES)
 INDEX = ir.IntType(32)
+READ_AHEAD = 512
+"""Rows stream from memory; this many numbers ahead are fetched into the cache."""
 JIT_OPTIONS = {"error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True}
 
 
@@ -36,7 +38,6 @@ class VectorModel(models.PrimitiveModel):
 
 PACK, MASK = Vector("pack", DOUBLES), Vector("mask", FLAGS)
 POINTER = types.CPointer(types.float64)
-PROGRAM = types.UniTuple(types.int64, 2)
 
 
 def define(function: Any, result: Any, *parameters: Any) -> Callable[[Any], None]:
@@ -83,15 +84,18 @@ def spread_number(context: Any, builder: Any, given: Any, _: Any, value: Any) ->
     return spread(builder, context.cast(builder, value, given, types.float64))
 
 
-def llvm(name: str) -> Callable[..., Any]:
-    """Emits a call of one of LLVM's own functions that returns a pack."""
+def llvm(name: str, result: ir.Type = DOUBLES) -> Callable[..., Any]:
+    """Emits a call of one of LLVM's own functions."""
 
     def emit(builder: Any, *values: Any) -> Any:
-        shape = ir.FunctionType(DOUBLES, [value.type for value in values])
+        shape = ir.FunctionType(result, [value.type for value in values])
         function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}")
         return builder.call(function, values)
 
     return emit
+
+
+multiply_add = llvm(f"fma.v{LANES}f64")
 
 
 def compare(relation: str) -> Callable[..., Any]:
@@ -107,11 +111,11 @@ def minimum(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), b, a)
 
 
-def fold(combine: Callable[..., Any]) -> Callable[..., Any]:
+def fold(combine: Callable[..., Any], width: int = LANES) -> Callable[..., Any]:
     """Emits a reduction of the lanes that halves their number at each stage."""
 
     def emit(builder: Any, pack: Any) -> Any:
-        for stage in reversed(range(LANES.bit_length() - 1)):
+        for stage in reversed(range(width.bit_length() - 1)):
             partners = [lane ^ (1 << stage) for lane in range(LANES)]
             pack = combine(builder, pack, shuffle(builder, pack, partners))
         return builder.extract_element(pack, INDEX(0))
@@ -148,7 +152,9 @@ define(np.clip, PACK, PACK, PACK, PACK)(
     lambda b, x, low, high: minimum(b, maximum(b, x, low), high)
 )
 define(simd.spread, PACK, PACK)(lambda _, pack: pack)
+define(simd.multiply_add, PACK, PACK, PACK, PACK)(multiply_add)
 define(simd.total, types.float64, PACK)(fold(Builder.fadd))
+define(simd.total_of_two, types.float64, PACK)(fold(Builder.fadd, 2))
 define(simd.largest, types.float64, PACK)(fold(maximum))
 define(simd.offset, POINTER, POINTER, types.int64)(lambda b, values, first: b.gep(values, [first]))
 
@@ -172,6 +178,9 @@ def load(builder: Any, values: Any, first: Any) -> Any:
 
 @define(simd.load_row, PACK, POINTER, types.int64, types.int64)
 def load_row(builder: Any, values: Any, first: Any, dim: Any) -> Any:
+    ahead = builder.gep(values, [builder.add(first, first.type(READ_AHEAD))])
+    hint = [builder.bitcast(ahead, cgutils.voidptr_t), INDEX(0), INDEX(3), INDEX(1)]
+    llvm("prefetch.p0", ir.VoidType())(builder, *hint)
     left = spread(builder, builder.sub(dim, first))
     inside = builder.icmp_signed("<", INTEGERS(list(range(LANES))), left)
     arguments = address(builder, values, first), INDEX(8), inside, DOUBLES(0.0)
@@ -197,7 +206,7 @@ def polynomial(builder: Any, x: Any, coefficients: Any) -> Any:
     terms = [spread(builder, c) for c in cgutils.unpack_tuple(builder, coefficients)]
     while len(terms) > 1:
         pairs = zip(terms[::2], terms[1::2], strict=False)
-        merged = [builder.fadd(even, builder.fmul(odd, x)) for even, odd in pairs]
+        merged = [multiply_add(builder, odd, x, even) for even, odd in pairs]
         terms, x = merged + terms[2 * len(merged) :], builder.fmul(x, x)
     return terms[0]
 
@@ -214,14 +223,6 @@ def split(builder: Any, x: Any) -> Any:
     exponent = builder.ashr(builder.sub(bits, least), INTEGERS(52))
     mantissa = builder.bitcast(builder.sub(bits, builder.shl(exponent, INTEGERS(52))), DOUBLES)
     return cgutils.pack_array(builder, [mantissa, builder.sitofp(exponent, DOUBLES)])
-
-
-@define(simd.call, types.none, PROGRAM, types.int64)
-def call(builder: Any, program: Any, t: Any) -> None:
-    code, data = cgutils.unpack_tuple(builder, program)
-    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, t.type])
-    entry = builder.inttoptr(code, shape.as_pointer())
-    builder.call(entry, [builder.inttoptr(data, cgutils.voidptr_t), t])
 
 
 def substitute(function: Any, replacement: Any) -> None:

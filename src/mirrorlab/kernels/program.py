@@ -3,14 +3,13 @@
 import ctypes
 import os
 import threading
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import llvmlite.binding as llvm
-import numpy as np
 
 from mirrorlab.kernels.cache import cached, key
-from mirrorlab.kernels.layout import Entry, Layout, flatten
+from mirrorlab.kernels.layout import Layout, flatten
 
 SYMBOL = "execute"
 SIGNATURE = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int64)
@@ -43,16 +42,18 @@ def load(layout: Layout) -> llvm.ExecutionEngine:
 class Program:
     """Runs `instance.execute(t)` compiled, without the interpreter's lock.
 
-    Numbers are copied from the instance when it is bound; its arrays are shared. Another program
-    calls this one through `entry`, for as long as this object lives.
+    Numbers are copied from the instance when it is bound; its arrays are shared.
     """
 
     def __init__(self, instance: Any) -> None:
         words = bytearray()
-        layout = flatten(instance, words)
-        self.instance, self.words = instance, np.frombuffer(words, dtype=np.int64)
+        self.instance, self.layout = instance, flatten(instance, words)
+        self.words = bytes(words)
+
+    @cached_property
+    def code(self) -> Any:
         with LOADING:
-            self.entry = Entry(load(layout).get_function_address(SYMBOL), self.words.ctypes.data)
+            return SIGNATURE(load(self.layout).get_function_address(SYMBOL))
 
     def __call__(self, t: int = 0) -> None:
-        SIGNATURE(self.entry.code)(self.entry.data, t)
+        self.code(self.words, t)

@@ -43,7 +43,10 @@ def load(values: Any, first: int) -> Pack:
 
 
 def load_row(values: Any, first: int, dim: int) -> Pack:
-    """Like `load`, for a row of `dim` numbers without padding: lanes past its end are 0."""
+    """Like `load`, for a row of `dim` numbers without padding: lanes past its end are 0.
+
+    Rows are expected one after another, so later ones are fetched ahead.
+    """
 
 
 def store(values: Any, first: int, pack: Pack) -> None:
@@ -62,8 +65,16 @@ def lanes(first: int) -> Pack:
     """The pack first, first + 1, …. So `lanes(i) < dim` marks the lanes that are not padding."""
 
 
+def multiply_add(a: Pack, b: Pack, c: Pack) -> Pack:
+    """a·b + c, rounded once."""
+
+
 def total(pack: Pack) -> Any:
     """The sum of the lanes."""
+
+
+def total_of_two(pack: Pack) -> Any:
+    """The sum of the first two lanes."""
 
 
 def largest(pack: Pack) -> Any:
@@ -84,7 +95,3 @@ def power_of_two(exponent: Pack) -> Pack:
 
 def split(x: Pack) -> Any:
     """(m, k) with x = m·2ᵏ and √½ ≤ m < √2, for normal x > 0."""
-
-
-def call(program: Any, t: int) -> None:
-    """Run another `Program`."""

@@ -29,8 +29,11 @@ class Update:
 
     @kernel
     def execute(self, _: int) -> None:
-        for index in range(self.batch.runs):
-            self.projection.step(self.batch.run(index))
+        for index in range(self.batch.size()):
+            self.projection.move(self.batch.run(index))
+        # Apart, so that the processor overlaps the runs instead of waiting on each one's sums.
+        for index in range(self.batch.size()):
+            self.projection.couple(self.batch.run(index))
 
 
 class Learner:
@@ -95,7 +98,8 @@ def step(
     counts = {*x.shape[:-1], *gradient.shape[:-1], *eta.shape}
     if gradient.shape[-1] != domain.dim or len(counts) > 1:
         raise ValueError(
-            f"gradient, x and eta do not fit: their shapes are {gradient.shape}, {x.shape}, {eta.shape}"
+            "gradient, x and eta do not fit: "
+            f"their shapes are {gradient.shape}, {x.shape} and {eta.shape}"
         )
     batch, update = learner.update(np.broadcast_to(eta, max(counts, default=1)), x)
     batch.gradient[:, : domain.dim] = gradient

@@ -1,36 +1,21 @@
-"""The round loop: observe a loss, record, update. It is compiled once for all algorithms."""
+"""The round loop: observe a loss, record, update."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import Batch
-from mirrorlab.kernels.layout import Entry
-from mirrorlab.kernels.simd import call, every, kernel, lanes, load, spread, store
+from mirrorlab.kernels.simd import every, kernel, lanes, load, spread, store
 from mirrorlab.losses.base import Oracle
 
-
-@dataclass(frozen=True)
-class Observe:
-    """One round's gradient and loss for each run of a batch of at most `LANES`."""
-
-    losses: Oracle
-    batch: Batch
-    values: Array
-
-    @kernel
-    def execute(self, t: int) -> None:
-        values = spread(1.0)
-        for index in range(self.batch.runs):
-            value = self.losses.observe(self.batch.run(index), t)
-            values = np.where(lanes(0) == index, value, values)
-        store(self.values, 0, self.losses.finish(values))
+PENDING_RANGE = 1e50
 
 
 @dataclass(frozen=True)
 class Records:
-    """What is kept of the runs at the rounds `marks`, which end with an ∞."""
+    """What is kept of the runs at the rounds `marks`, which end with a 0."""
 
     marks: Array
     count: int
@@ -43,7 +28,7 @@ class Records:
     def empty(cls, runs: int, rounds: np.ndarray, dim: int, with_memory: bool) -> "Records":
         count, memory_dim = len(rounds), dim if with_memory else 0
         loss, x, memory = (np.empty((runs, count, *tail)) for tail in ([], [dim], [memory_dim]))
-        return cls(np.append(rounds, np.inf), count, loss, x, memory_dim, memory)
+        return cls(np.append(rounds, 0.0), count, loss, x, memory_dim, memory)
 
     def of_runs(self, part: slice) -> "Records":
         """A view of some of the runs."""
@@ -52,7 +37,7 @@ class Records:
 
     @kernel
     def write(self, batch: Batch, cumulative: Array, mark: int) -> None:
-        for index in range(batch.runs):
+        for index in range(batch.size()):
             run, row = batch.run(index), index * self.count + mark
             self.cumulative_loss[row] = cumulative[index]
             for i in range(batch.dim):
@@ -66,12 +51,15 @@ class Loop:
     """Plays a block of losses that follows `earlier` rounds."""
 
     batch: Batch
-    observe: Entry
-    update: Entry
+    losses: Oracle
+    update: Any
+    """Its kernel `execute(t)` steps the batch on the gradients of round t."""
     records: Records
     earlier: int
-    values: Array
     cumulative: Array
+    settled: Array
+    pending: Array
+    """The cumulative loss is `settled`, plus the finish of `pending` if the losses multiply."""
     position: Array
     """The numbers of rounds played and of marks passed."""
 
@@ -79,16 +67,31 @@ class Loop:
     def execute(self, last: int) -> None:
         """Play up to round `last`, or stop before a round whose loss is not finite."""
         played, mark = int(self.position[0]), int(self.position[1])
-        cumulative = load(self.cumulative, 0)
+        settled, pending = load(self.settled, 0), load(self.pending, 0)
+        next_record = int(self.records.marks[mark])
         while played < last:
-            call(self.observe, played - self.earlier)
-            cumulative += load(self.values, 0)
-            store(self.cumulative, 0, cumulative)
-            if not every(np.abs(cumulative) < np.inf):
+            values = spread(1.0)
+            for index in range(self.batch.size()):
+                value = self.losses.observe(self.batch.run(index), played - self.earlier)
+                values = np.where(lanes(0) == index, value, values)
+            if self.losses.multiplies():
+                pending *= values
+                moderate = (pending > 1.0 / PENDING_RANGE) & (pending < PENDING_RANGE)
+                if not every(moderate):
+                    settled += np.where(moderate, 0.0, self.losses.finish(pending))
+                    pending = np.where(moderate, pending, 1.0)
+            else:
+                settled += self.losses.finish(values)
+            if not every(np.abs(settled) < np.inf):
                 break
             played += 1
-            if played == self.records.marks[mark]:
+            if played == next_record:
+                rest = self.losses.finish(pending) if self.losses.multiplies() else spread(0.0)
+                store(self.cumulative, 0, settled + rest)
                 self.records.write(self.batch, self.cumulative, mark)
                 mark += 1
-            call(self.update, played)
+                next_record = int(self.records.marks[mark])
+            self.update.execute(played)
+        store(self.settled, 0, settled)
+        store(self.pending, 0, pending)
         self.position[0], self.position[1] = played, mark

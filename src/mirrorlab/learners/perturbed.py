@@ -1,18 +1,16 @@
 """Lemma 6's algorithm: mirror descent whose every point is moved by at most C."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mirrorlab.arguments import Array, array, whole
-from mirrorlab.geometry.charts import Chart
 from mirrorlab.geometry.euclidean import Euclidean
 from mirrorlab.kernels.batch import Batch, Run
-from mirrorlab.kernels.layout import Entry
 from mirrorlab.kernels.program import Program
-from mirrorlab.kernels.simd import LANES, call, kernel, load, spread, store, total
-from mirrorlab.learners.learner import Learner
+from mirrorlab.kernels.simd import LANES, kernel, load, spread, store, total
+from mirrorlab.learners.learner import Learner, Update
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MIXER, SECOND_MIXER = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
@@ -47,12 +45,9 @@ class Perturbation:
     def around(self, learner: Learner, batch: Batch, update: Program, sizes: Array) -> Program:
         """The update followed by the perturbation, which is a Euclidean step of length C."""
         plain = Learner("omd", Euclidean(), learner.domain)
-        nudged, nudge = plain.update(sizes, batch.point[:, : batch.dim])
-        chart, is_random = learner.projection.chart, self.direction == "random"
-        stages = batch, update.entry, nudged, nudge.entry
-        return Program(
-            PerturbedUpdate(chart, is_random, self.seed % 2**63, *stages, [update, nudge])
-        )
+        _, nudge = plain.update(sizes, batch.point[:, : batch.dim])
+        is_random, seed = self.direction == "random", self.seed % 2**63
+        return Program(PerturbedUpdate(update.instance, nudge.instance, is_random, seed))
 
 
 @kernel
@@ -65,28 +60,22 @@ def scramble(key: np.uint64) -> np.uint64:
 
 @dataclass(frozen=True)
 class PerturbedUpdate:
-    chart: Chart
+    update: Update
+    nudge: Update
     is_random: bool
     seed: int
-    batch: Batch
-    update: Entry
-    nudged: Batch
-    nudge: Entry
-    programs: list[Program] = field(repr=False)
-    """Keeps the two entries alive."""
 
     @kernel
     def execute(self, t: int) -> None:
-        call(self.update, t)
-        for index in range(self.batch.runs):
-            self.aim(self.batch.run(index), self.nudged.run(index), t)
-        call(self.nudge, t)
-        for index in range(self.batch.runs):
-            run, nudged = self.batch.run(index), self.nudged.run(index)
-            for i in range(0, run.dim, LANES):
-                x = load(nudged.point, i)
-                store(run.point, i, x)
-                store(run.state, i, self.chart.state(x))
+        batch, nudged = self.update.batch, self.nudge.batch
+        self.update.execute(t)
+        for index in range(batch.runs):
+            self.aim(batch.run(index), nudged.run(index), t)
+        self.nudge.execute(t)
+        for i in range(0, batch.runs * batch.stride, LANES):
+            x = load(nudged.point, i)
+            store(batch.point, i, x)
+            store(batch.state, i, self.update.projection.chart.state(x))
 
     @kernel
     def aim(self, run: Run, nudged: Run, t: int) -> None:

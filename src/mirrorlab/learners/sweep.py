@@ -11,7 +11,7 @@ from mirrorlab.kernels.batch import Batch, padded
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import LANES
 from mirrorlab.learners.learner import DivergenceError
-from mirrorlab.learners.loop import Loop, Observe, Records
+from mirrorlab.learners.loop import Loop, Records
 from mirrorlab.losses.base import Losses, Oracle
 
 WORK_PER_CALL = 2**24
@@ -35,18 +35,19 @@ class Group:
     records: Records
 
     def __post_init__(self) -> None:
-        self.values, self.cumulative, self.position = padded(np.zeros((3, LANES)))
+        self.cumulative, self.settled, self.pending, self.position = padded(np.zeros((4, LANES)))
+        self.pending += 1
 
     def face(self, block: Oracle, earlier: int) -> None:
-        self.observe = Program(Observe(block, self.batch, self.values))
-        stages = self.observe.entry, self.update.entry
-        tallies = self.values, self.cumulative, self.position
-        self.loop = Program(Loop(self.batch, *stages, self.records, earlier, *tallies))
+        parts = self.batch, block, self.update.instance, self.records
+        self.loop = Program(
+            Loop(*parts, earlier, self.cumulative, self.settled, self.pending, self.position)
+        )
 
     def play(self, last: int) -> None:
         self.loop(last)
         if self.position[0] < last:
-            eta = self.batch.eta[np.isfinite(self.cumulative).argmin()]
+            eta = self.batch.eta[np.isfinite(self.settled).argmin()]
             raise DivergenceError(
                 f"the run with eta = {eta:g} diverged at round {self.position[0] + 1:.0f}: "
                 "its point or its loss is not finite"

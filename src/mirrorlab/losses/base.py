@@ -94,3 +94,8 @@ class Oracle(Losses):
     def finish(self, values: Pack) -> Pack:
         """A costly last operation on what `observe` returns, done for several runs at once."""
         return values
+
+    @kernel
+    def multiplies(self) -> bool:
+        """Whether finish(a·b) = finish(a) + finish(b), so that many rounds can share one."""
+        return False

@@ -46,7 +46,7 @@ class LinearLosses(Stored):
     @kernel
     def observe(self, run: Run, t: int) -> float:
         row, products = offset(self.gradients, t * self.dim), spread(0.0)
-        for i in range(0, self.dim, LANES):
+        for i in range(0, run.dim, LANES):
             gradient = load_row(row, i, self.dim)
             store(run.gradient, i, gradient)
             products += gradient * load(run.point, i)

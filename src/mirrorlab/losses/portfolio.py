@@ -54,6 +54,10 @@ class PortfolioLosses(Stored):
     def finish(self, values: Pack) -> Pack:
         return -np.log(values)
 
+    @kernel
+    def multiplies(self) -> bool:
+        return True
+
     def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
         solver = GrowthSolver(domain, best_linear(domain, -self.relatives[0]).point)
         played = np.zeros(self.rounds)

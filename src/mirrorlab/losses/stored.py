@@ -12,7 +12,17 @@ from numpy.typing import ArrayLike
 from mirrorlab.arguments import Array, whole
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import LANES, Pack, kernel, load, load_row, spread, store, total
+from mirrorlab.kernels.simd import (
+    LANES,
+    Pack,
+    kernel,
+    load,
+    load_row,
+    spread,
+    store,
+    total,
+    total_of_two,
+)
 from mirrorlab.losses.base import BestFixed, Losses, Optimum, Oracle
 
 
@@ -22,7 +32,7 @@ def dot(row: Array, run: Run) -> float:
     products = spread(0.0)
     for i in range(0, run.dim, LANES):
         products += load_row(row, i, run.dim) * load(run.point, i)
-    return total(products)
+    return total_of_two(products) if run.dim <= 2 else total(products)
 
 
 @kernel

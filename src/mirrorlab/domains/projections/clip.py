@@ -18,9 +18,13 @@ class Clip:
     high: float
 
     @kernel
-    def step(self, run: Run) -> None:
-        """Take the gradient step and project, in place."""
+    def move(self, run: Run) -> None:
+        """Take the gradient step, and do what each coordinate can do alone."""
         for i in range(0, run.dim, LANES):
             z = np.clip(self.chart.advance(run, i), self.low, self.high)
             store(run.state, i, z)
             store(run.point, i, self.chart.point(z))
+
+    @kernel
+    def couple(self, run: Run) -> None:
+        """Enforce the constraint across the coordinates, if there is one."""

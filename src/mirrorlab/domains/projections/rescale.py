@@ -34,25 +34,34 @@ class Rescale(Clip, ABC):
         """States with the same projection, of which the largest, `peak`, now plays 1."""
 
     @kernel
-    def step(self, run: Run) -> None:
+    def move(self, run: Run) -> None:
         masses = spread(0.0)
         for i in range(0, run.dim, LANES):
             z = np.where(lanes(i) < run.dim, self.chart.advance(run, i), -np.inf)
             y = self.weight(z)
             store(run.target, i, z)
+            store(run.state, i, np.maximum(z, self.low))
             store(run.point, i, y)
             masses += y
-        mass = total(masses)
+        run.scratch[0] = total(masses)
+
+    @kernel
+    def couple(self, run: Run) -> None:
+        mass = run.scratch[0]
         if mass > MASS_RANGE or (self.equality and mass < 1.0 / MASS_RANGE):
             mass = self.normalize(run)
+        elif self.equality and self.floor == 0.0:
+            # On the plain simplex no later step depends on the scale of the state, so leave it.
+            for i in range(0, run.dim, LANES):
+                store(run.point, i, load(run.point, i) * (1.0 / mass))
+            return
         scale = 1.0 / mass if self.equality or mass > 1.0 else 1.0
         if self.floor > 0.0:
             scale = self.respect_floor(run, scale)
-        # On the plain simplex no later step depends on the scale of the state, so leave it.
-        settled = scale == 1.0 or (self.equality and self.floor == 0.0)
+        if scale != 1.0:
+            for i in range(0, run.dim, LANES):
+                store(run.state, i, np.maximum(self.scaled(load(run.target, i), scale), self.low))
         for i in range(0, run.dim, LANES):
-            z = load(run.target, i)
-            store(run.state, i, np.maximum(z if settled else self.scaled(z, scale), self.low))
             store(run.point, i, np.maximum(load(run.point, i) * scale, self.floor))
 
     @kernel
@@ -66,6 +75,7 @@ class Rescale(Clip, ABC):
         for i in range(0, run.dim, LANES):
             y = self.weight(load(run.scratch, i))
             store(run.target, i, load(run.scratch, i))
+            store(run.state, i, np.maximum(load(run.scratch, i), self.low))
             store(run.point, i, y)
             masses += y
         return total(masses)

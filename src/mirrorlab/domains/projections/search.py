@@ -51,7 +51,7 @@ class Search(Clip, ABC):
         return np.where(v < self.origin, self.low - v, v - self.high)
 
     @kernel
-    def step(self, run: Run) -> None:
+    def move(self, run: Run) -> None:
         overshoots = spread(-np.inf)
         for i in range(0, run.dim, LANES):
             v = self.chart.advance(run, i)
@@ -59,7 +59,11 @@ class Search(Clip, ABC):
             overshoots = np.maximum(
                 overshoots, np.where(lanes(i) < run.dim, self.beyond(v), -np.inf)
             )
-        multiplier, change = self.first_multiplier(run, largest(overshoots)), np.nan
+        run.scratch[0] = largest(overshoots)
+
+    @kernel
+    def couple(self, run: Run) -> None:
+        multiplier, change = self.first_multiplier(run, run.scratch[0]), np.nan
         level, equality = self.constraint.level, self.constraint.equality
         below, above, tolerance = -np.inf if equality else multiplier, np.inf, EXACT
         for attempt in range(ALL_STEPS):
