@@ -21,9 +21,12 @@ class Tabulate:
     def execute(self, count):
         for i in range(0, count, LANES):
             x = load_row(self.x, i, count)
-            values = np.exp(x), np.expm1(x), np.log(x), np.log1p(x), np.sinh(x), np.arcsinh(x)
-            for row in range(len(values)):
-                store(self.out, row * self.stride + i, values[row])
+            store(self.out, 0 * self.stride + i, np.exp(x))
+            store(self.out, 1 * self.stride + i, np.expm1(x))
+            store(self.out, 2 * self.stride + i, np.log(x))
+            store(self.out, 3 * self.stride + i, np.log1p(x))
+            store(self.out, 4 * self.stride + i, np.sinh(x))
+            store(self.out, 5 * self.stride + i, np.arcsinh(x))
 
 
 def compiled(name, x):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.geometry.entropy import Entropy
 from mirrorlab.geometry.euclidean import Euclidean
+from mirrorlab.geometry.hypentropy import Hypentropy
 from mirrorlab.geometry.log_barrier import LogBarrier
 from mirrorlab.geometry.tempered import Tempered
 
@@ -13,4 +14,5 @@ GEOMETRIES: dict[str, Callable[..., Geometry]] = {
     "entropy": Entropy,
     "log_barrier": LogBarrier,
     "tempered": Tempered,
+    "hypentropy": Hypentropy,
 }

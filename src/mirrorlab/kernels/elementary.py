@@ -22,7 +22,7 @@ ATANH_SERIES = tuple(1 / k for k in range(1, 22, 2))
 
 @kernel
 def reduce_exponential(x: Pack) -> tuple[Pack, Pack, Pack]:
-    """(2ᵏ, r, (eʳ − 1)/r) with x = k·log 2 + r. Below the normal numbers 2ᵏ is 0, never a denormal."""
+    """(2ᵏ, r, (eʳ − 1)/r) with x = k·log 2 + r. 2ᵏ is 0 where it would be denormal."""
     x = np.clip(x, -709.0, 710.0)
     k = multiply_add(x, LOG2_E, ROUNDER) - ROUNDER
     r = multiply_add(k, -LOG_2_TAIL, multiply_add(k, -LOG_2_HEAD, x))
