@@ -1,0 +1,1 @@
+"""Timings, as ratios within one run. Start them with `python -m benchmarks`."""
