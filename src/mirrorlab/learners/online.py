@@ -11,6 +11,7 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.kernels.batch import Batch
 from mirrorlab.kernels.program import Program
+from mirrorlab.learners.driver import drive
 from mirrorlab.learners.learner import Learner, step_sizes
 from mirrorlab.learners.loop import Records
 from mirrorlab.learners.perturbed import Perturbation
@@ -18,6 +19,7 @@ from mirrorlab.learners.records import recorded_rounds
 from mirrorlab.learners.sweep import sweep
 from mirrorlab.losses.adversary import Adversary
 from mirrorlab.losses.base import Losses
+from mirrorlab.losses.function import FunctionLosses
 from mirrorlab.losses.linear import best_linear
 
 
@@ -66,7 +68,10 @@ def run(
         return batch, update
 
     records = Records.empty(eta.size, rounds, domain.dim, with_memory=regret and adaptive)
-    sweep(begin, losses, records, progress)
+    if isinstance(losses, FunctionLosses):
+        drive(*begin(slice(None)), losses, records, progress)
+    else:
+        sweep(begin, losses, records, progress)
 
     cell, swept = (slice(None), ["eta"]) if eta.ndim else (0, [])
     x, loss = records.x[cell], records.cumulative_loss[cell]
