@@ -74,7 +74,7 @@ def with_mirrorlab(cell: Cell, rows: np.ndarray) -> Call:
 
 
 def with_jaxopt(cell: Cell, rows: np.ndarray) -> Call:
-    """jaxopt's solvers under jit, scan and vmap, in float64, with the rows already on the device."""
+    """jaxopt's solvers under jit, scan and vmap, in float64, with the rows on the device."""
     import jax
     import jax.numpy as jnp
     from jaxopt import MirrorDescent, ProjectedGradient
