@@ -3,7 +3,6 @@
 import hashlib
 import json
 from dataclasses import asdict, fields
-from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from mirrorlab.arguments import Array, array
 from mirrorlab.claims.experiment import Settings
+from mirrorlab.claims.specs import Spec, snake_case, unknown
 from mirrorlab.losses import adversaries, generators
 from mirrorlab.losses.base import Losses
 from mirrorlab.losses.generated import Generated
@@ -62,18 +62,26 @@ def seed_for(root_seed: int, *labels: object) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
 
 
-def unknown(what: str, word: object, known: list[str]) -> ValueError:
-    guesses = [f"Did you mean {close!r}? " for close in get_close_matches(str(word), known, n=1)]
-    return ValueError(f"{word!r} is not {what}. {''.join(guesses)}Choose from: {', '.join(known)}.")
-
-
 def settable(name: str) -> list[str]:
     """The arguments of a family."""
     return [field.name for field in fields(FAMILIES[name]) if field.init]
 
 
+class LossText(Spec):
+    """Reads `switching(at=0.3)`."""
+
+    what = "loss family"
+    choices = FAMILIES
+
+    @classmethod
+    def parameters(cls, name: str) -> dict[str, bool]:
+        """The family's own parameters, then `scale`. The experiment gives the other arguments."""
+        own = [key for key in settable(name) if key not in ("dim", "rounds", "seed", "scale")]
+        return dict.fromkeys([*own, "scale"], False)
+
+
 class LossSpec(Settings):
-    """A family's name, such as `switching`, or a mapping such as `{name: switching, at: 0.3}`."""
+    """A family of losses: `switching`, `switching(at=0.3)` or `{name: switching, at: 0.3}`."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -82,16 +90,15 @@ class LossSpec(Settings):
     @model_validator(mode="before")
     @classmethod
     def _check_against_the_family(cls, given: Any) -> Any:
-        given = {"name": given} if isinstance(given, str) else given
+        given = LossText.parse(given.strip()) if isinstance(given, str) else given
         if not isinstance(given, dict) or "name" not in given:
             return given
-        if (name := str(given["name"])) not in FAMILIES:
-            raise unknown("a loss family", name, list(FAMILIES))
-        known = [key for key in settable(name) if key not in ("dim", "rounds", "seed")]
-        parameters = {}
+        if (name := snake_case(str(given["name"]))) not in FAMILIES:
+            raise unknown(LossText.what, name, FAMILIES)
+        known, parameters = LossText.parameters(name), {}
         for key in sorted(given.keys() - {"name"}, key=str):
             if key not in known:
-                raise unknown(f"a parameter of {name}", key, known)
+                raise unknown(f"parameter of {name}", str(key), known)
             parameters[key] = array(key, given[key], ndim=(0, 1)).tolist()
         # The family checks the values. Only a point among them has a dimension.
         FAMILIES[name](max(map(np.size, parameters.values()), default=1), 1, **parameters)

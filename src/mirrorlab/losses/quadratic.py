@@ -98,7 +98,7 @@ class QuadraticLosses(Stored):
             centres, added = self.centres[rows], times.sum()
             new_mean = times @ centres / added
             apart, share = new_mean - mean, added / (count + added)
-            scatter += times @ self.bowl(centres - new_mean)[0]
+            scatter += float(times @ self.bowl(centres - new_mean)[0])
             scatter += count * share * float(self.bowl(apart)[0])
             count, mean = count + added, mean + share * apart
             summaries.append((count, mean, scatter))

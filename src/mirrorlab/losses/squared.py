@@ -49,7 +49,7 @@ class SquaredLosses(Stored):
                 new = np.column_stack([features[part], targets[part]]) * np.sqrt(times[part, None])
                 factor = np.vstack([factor, new])
                 if len(factor) > self.dim + 1:
-                    factor = np.linalg.qr(factor, mode="r")
+                    factor = np.asarray(np.linalg.qr(factor, mode="r"))
             best = least_squares(factor[:, :-1], factor[:, -1], domain, point)
             point = best.point
             yield best

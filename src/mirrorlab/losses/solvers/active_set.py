@@ -7,8 +7,11 @@ import numpy as np
 
 from mirrorlab.arguments import Array
 
-RANK = 1e-12
-"""Unit columns that are dependent to within this count as dependent."""
+STEP_RANK, PROOF_RANK = 1e-12, 5e-14
+"""Unit columns that are dependent to within these count as dependent, in a step and in a gap.
+
+The second is stricter, so that a loss which hangs on a nearly lost direction is not certified.
+"""
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,10 @@ class BoundedSquares:
     def residual(self, x: Array) -> Array:
         return self.matrix @ x - self.target
 
-    def face_step(self, residual: Array, free: np.ndarray) -> Array:
+    def face_step(self, residual: Array, free: np.ndarray, rank: float) -> Array:
         """The step in the free coordinates that leaves the least residual, whatever the bounds."""
         step, norms = np.zeros(len(free)), self.norms[free]
-        step[free] = np.linalg.lstsq(self.matrix[:, free] / norms, -residual, rcond=RANK)[0] / norms
+        step[free] = np.linalg.lstsq(self.matrix[:, free] / norms, -residual, rcond=rank)[0] / norms
         return step
 
     def pull(self, x: Array, residual: Array, free: np.ndarray) -> Array:
@@ -41,24 +44,27 @@ class BoundedSquares:
 
     def solve(self, start: Array) -> tuple[Array, float]:
         """The optimum and its gap: go from face to face while their minima fall."""
-        x, least = start.clip(self.low, self.high), np.inf
+        x, least, stalled = start.clip(self.low, self.high), np.inf, False
         free = (self.low < x) & (x < self.high)
         while True:
             x, free = self.descend(x, free)
             residual = self.residual(x)
-            if not (loss := residual @ residual) < least:
+            loss, pull = float(residual @ residual), self.pull(x, residual, free)
+            if stalled and not loss < least:
                 return x, self.gap(x)
-            pull, least = self.pull(x, residual, free), loss
             if pull.max() <= 0 and (gap := self.gap(x)) <= 1e-16 * loss:
                 return x, gap
-            strongest = np.argsort(-pull, kind="stable")[: 1 + free.sum()]
+            # Freeing many coordinates is quicker, but only the strongest alone is sure to move.
+            stalled, least = not loss < least, min(loss, least)
+            gain = pull * np.minimum(np.abs(pull), (self.high - self.low) * self.norms)
+            strongest = np.argsort(-gain, kind="stable")[: 1 if stalled else 1 + free.sum()]
             free[strongest] |= pull[strongest] > 0
 
     def descend(self, x: Array, free: np.ndarray) -> tuple[Array, np.ndarray]:
         """Hold the coordinates that reach a bound, until the others' optimum is inside the box."""
         while True:
             residual = self.residual(x)
-            step = self.face_step(residual, free)
+            step = self.face_step(residual, free, STEP_RANK)
             goal = x + step
             clipped = goal.clip(self.low, self.high)
             if not (outside := (goal < self.low) | (goal > self.high)).any():
@@ -79,7 +85,7 @@ class BoundedSquares:
         """
         residual, free = self.residual(x), (self.low < x) & (x < self.high)
         while True:
-            change = self.matrix @ self.face_step(residual, free)
+            change = self.matrix @ self.face_step(residual, free, PROOF_RANK)
             if not (loose := self.pull(x, residual + change, free) > 0).any():
                 return 0.5 * float(change @ change)
             free |= loose

@@ -40,10 +40,10 @@ def squares_on_ball(
         root = np.sqrt(stiffness * dim)
         rows = np.vstack([root * normal, np.diag(diagonal), matrix])
         offsets = np.concatenate([[weight * dim / root], -weight / room / diagonal, residual])
-        factor = np.linalg.qr(np.column_stack([rows, offsets]), mode="r")
+        factor = np.asarray(np.linalg.qr(np.column_stack([rows, offsets]), mode="r"))
         step = -np.linalg.solve(factor[:dim, :dim], factor[:dim, dim])
         decrement, change = factor[:dim, dim] @ factor[:dim, dim], matrix @ step
-        gap = 0.5 * change @ change + frank_wolfe_gap(ball, x, (residual + change) @ matrix)
+        gap = 0.5 * float(change @ change) + frank_wolfe_gap(ball, x, (residual + change) @ matrix)
         if gap <= tolerance(x):
             break
         for length in 0.5 ** np.arange(60):

@@ -78,7 +78,7 @@ class GrowthSolver:
             errors *= np.sqrt(times[rows]) / growth[rows]
             gram += errors @ errors.T
         gram.flat[:: size + 1] *= 1 + 1e-15 * (30 + size)  # Rounding must not make it indefinite.
-        return nearest_in_hull(np.linalg.cholesky(gram).T, self.weights)[0]
+        return nearest_in_hull(np.linalg.cholesky(gram, upper=True).astype(float), self.weights)[0]
 
 
 def step_length(change: Array, times: Array) -> float:

@@ -22,7 +22,8 @@ class Projector:
 
     @kernel
     def execute(self, index: int) -> None:
-        self.projection.step(self.batch.run(index))
+        self.projection.move(self.batch.run(index))
+        self.projection.couple(self.batch.run(index))
 
 
 def nearest(domain: Domain, centres: Array, curvature: Array) -> tuple[Array, Array]:
@@ -30,6 +31,8 @@ def nearest(domain: Domain, centres: Array, curvature: Array) -> tuple[Array, Ar
 
     `curvature` is A or its diagonal. A diagonal on a box, or an even one, makes a plain projection.
     """
+    if domain.bounds == (-np.inf, np.inf):
+        return centres, np.zeros(len(centres))
     if curvature.ndim == 1 and (domain.constraint is None or np.ptp(curvature) == 0):
         return projected(domain, centres), np.zeros(len(centres))
     root = square_root(curvature) if curvature.ndim == 2 else np.diag(np.sqrt(curvature))
@@ -54,7 +57,8 @@ def projected(domain: Domain, centres: Array) -> Array:
 
 def square_root(matrix: Array) -> Array:
     """B with BᵀB = A, accurate also where A's coordinates have very different scales."""
-    scales = np.sqrt(np.where(matrix.diagonal() > 0, matrix.diagonal(), 1.0))
-    values, vectors = np.linalg.eigh(matrix / np.outer(scales, scales))
+    scales = np.sqrt(matrix.diagonal().clip(0))
+    divisors = np.where(scales > 0, scales, np.inf)
+    values, vectors = np.linalg.eigh(matrix / np.outer(divisors, divisors))
     values[values < 1e-15 * len(values)] = 0  # Their roots would pass for real curvature.
     return np.sqrt(values)[:, None] * vectors.T * scales

@@ -8,8 +8,9 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.solvers.active_set import BoundedSquares, nearest_in_hull
 from mirrorlab.losses.solvers.barrier import squares_on_ball
-from mirrorlab.losses.solvers.certificate import certified, frank_wolfe_gap
+from mirrorlab.losses.solvers.certificate import UncertifiedError, certified, frank_wolfe_gap
 
+LARGEST = 1e140
 RELATIVE_GAP = 1e-10
 ROUNDING = 1e-14
 """A gap may be these shares of the loss and of ‖z‖², plus the squared rounding of Bx."""
@@ -25,6 +26,10 @@ def least_squares(matrix: Array, target: Array, domain: Domain, start: Array | N
         rounding = ROUNDING * np.abs(matrix) @ np.abs(x)
         return RELATIVE_GAP * loss(x) + float(ROUNDING * target @ target + rounding @ rounding)
 
+    if not max(np.abs(matrix).max(), np.abs(target).max()) < LARGEST:
+        raise UncertifiedError(
+            f"the data reach beyond {LARGEST:g}, too large to square. Rescale them"
+        )
     # Without bounds there is no face to remember, and from 0 the step finds the shortest optimum.
     if start is None or domain.bounds[0] == -np.inf:
         start = domain.linear_minimizer(np.zeros(domain.dim))
@@ -34,7 +39,7 @@ def least_squares(matrix: Array, target: Array, domain: Domain, start: Array | N
         x, gap = BoundedSquares(matrix, target, *domain.bounds).solve(start)
         if isinstance(domain, PositiveBall) and (x**domain.p).sum() > 1:
             x, gap = squares_on_ball(matrix, target, domain, start, tolerance)
-    gap = min(gap, frank_wolfe_gap(domain, x, (matrix @ x - target) @ matrix))
+    gap = min(gap, loss(x), frank_wolfe_gap(domain, x, (matrix @ x - target) @ matrix))
     return certified(domain, Optimum(loss(x), x, gap), tolerance(x))
 
 
