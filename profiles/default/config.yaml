@@ -1,0 +1,9 @@
+# Loaded by every `snakemake` in this folder.
+
+# A killed build resumes by itself. The workflow takes a lock of its own, which cannot outlive it.
+rerun-incomplete: true
+nolock: true
+
+show-failed-logs: true
+# The default scheduler solves an integer program each time a job ends.
+scheduler: greedy

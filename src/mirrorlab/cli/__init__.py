@@ -1,0 +1,38 @@
+"""The `mirrorlab` command. Each subcommand imports what it needs only when it runs."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import typer
+
+from mirrorlab.cli.compare import compare
+from mirrorlab.cli.init import init
+from mirrorlab.cli.trace import trace
+from mirrorlab.cli.verify import verify
+
+app = typer.Typer(
+    help="Gradient descent on x = q(u) imitates mirror descent on x. Measured, claim by claim.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+
+
+def _reporting_bad_input(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+        except BrokenPipeError:
+            raise  # Typer ends quietly when a reader such as `head` leaves.
+        except (ValueError, OSError) as error:
+            typer.echo(f"Error: {' '.join(str(error).splitlines())}", err=True)
+            raise typer.Exit(2) from None
+
+    return run
+
+
+for _command in (trace, verify, init, compare):
+    app.command()(_reporting_bad_input(_command))

@@ -1,0 +1,46 @@
+"""`mirrorlab verify`: compare a rebuild with the committed figures."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def verify(
+    figures: Annotated[Path, typer.Argument(help="The rebuilt figures.")] = Path("figures"),
+    against: Annotated[
+        Path | None,
+        typer.Option(help="A folder of figures, or the one above it, in place of git's HEAD."),
+    ] = None,
+    rtol: Annotated[float, typer.Option(min=0, help="Relative tolerance.")] = 1e-6,
+    atol: Annotated[float, typer.Option(min=0, help="Absolute tolerance.")] = 1e-9,
+) -> None:
+    """Compare a rebuild's plotted values and verdicts with the committed ones.
+
+    Exits 1 if any moved, or if the figures are stale or have not been built here.
+    """
+    from mirrorlab.pipeline import comparison
+    from mirrorlab.pipeline.chain import Chain
+
+    if against is None:
+        expected = comparison.committed_tables(figures)
+    elif (nested := against / "figures").is_dir():
+        expected = comparison.tables_in(nested)
+    else:
+        expected = comparison.tables_in(against)
+    if not expected:
+        raise ValueError(f"there are no figures to compare with in {against or 'HEAD'}")
+
+    chain = Chain.to(figures / "manifest.json")
+    if broken := chain.broken():
+        for file, problems in broken.items():
+            typer.echo(f"{file}: {'; '.join(problems)}")
+        typer.echo(f"\nThe figures are stale or not built. First run: {chain.build.command()}")
+        raise typer.Exit(1)
+
+    moved = comparison.differences(expected, comparison.tables_in(figures), rtol, atol)
+    for line in moved:
+        typer.echo(line)
+    outcome = f"Differences: {len(moved)}" if moved else f"All {len(expected)} tables agree"
+    typer.echo(f"{outcome} (rtol {rtol:g}, atol {atol:g}, against {against or 'HEAD'}).")
+    raise typer.Exit(1 if moved else 0)

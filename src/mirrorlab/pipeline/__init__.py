@@ -1,0 +1,1 @@
+"""The workflow's machinery: config, plan, jobs, storage and provenance."""

@@ -1,0 +1,1 @@
+"""The table of claims, as CSV, Markdown and LaTeX."""

@@ -1,0 +1,59 @@
+"""The ledger as Markdown: in full, and in brief for the README."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import quote
+
+from mirrorlab.pipeline.ledger.rows import Row, by_section, interval
+
+
+def ledger(rows: list[Row]) -> str:
+    def cells(row: Row) -> list[str]:
+        outcome = interval(row["control_value"], row["control_uncertainty"])
+        return [
+            f"`{row['id']}`",
+            *(escape(row[key]) for key in ("source", "statement", "predicted", "measured")),
+            f"**{row['verdict']}**",
+            f"{escape(row['control'])}: {outcome}, *{row['control_verdict']}*",
+            _link(row["figure"], folder=""),
+        ]
+
+    header = ["Id", "Source", "Statement", "Predicted", "Measured", "Verdict", "Control", "Figure"]
+    return (
+        "# The ledger of claims\n\nEach verdict is computed from the measurement beside it. Its"
+        " control is the same check in a setting where the verdict must turn.\n\n"
+        + _tables(rows, header, cells, heading="##")
+    )
+
+
+def summary(rows: list[Row]) -> str:
+    def cells(row: Row) -> list[str]:
+        return [
+            f"**{escape(row['source'])}.** {escape(row['statement'])}",
+            escape(row["measured"]),
+            row["verdict"],
+            _link(row["figure"], folder="figures/"),
+        ]
+
+    return _tables(rows, ["Claim", "Measured", "Verdict", "Figure"], cells, heading="###")
+
+
+def escape(text: str) -> str:
+    """Text that stays text within one cell of a table."""
+    return re.sub(r"[\\`*_\[\]<>|$~&]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _link(figure: str, folder: str) -> str:
+    return f"[{escape(figure.removesuffix('.png'))}]({folder}{quote(figure)})"
+
+
+def _tables(
+    rows: list[Row], header: list[str], cells: Callable[[Row], list[str]], heading: str
+) -> str:
+    tables = []
+    for section, group in by_section(rows).items():
+        lines = [header, ["---"] * len(header), *map(cells, group)]
+        tables.append(
+            f"{heading} {section}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
+        )
+    return "\n".join(tables)

@@ -1,0 +1,69 @@
+"""A claim as one flat row, and its numbers as text."""
+
+import math
+import re
+from itertools import groupby
+from typing import Any
+
+Row = dict[str, Any]
+
+COLUMNS = (
+    *("id", "section", "source", "statement", "predicted", "measured", "value", "uncertainty"),
+    *("verdict", "figure", "control", "control_value", "control_verdict"),
+)
+SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def row_of(claim: dict[str, Any], figure: str) -> Row:
+    if not re.fullmatch(r"\w[\w.-]*", claim["id"]):
+        raise ValueError(f"the claim id {claim['id']!r} may hold only letters, digits and '-_.'")
+    finding, control = claim["finding"], claim["control_finding"]
+    return (
+        claim
+        | finding
+        | {f"control_{key}": value for key, value in control.items()}
+        | {"figure": figure}
+        | {"measured": f"{claim['quantity']}: {interval(finding['value'], finding['uncertainty'])}"}
+    )
+
+
+def by_section(rows: list[Row]) -> dict[str, list[Row]]:
+    return {section: list(group) for section, group in groupby(rows, lambda row: row["section"])}
+
+
+def interval(value: float, uncertainty: float) -> str:
+    """
+    >>> interval(1.99873, 0.0123), interval(3.21e-12, 0)
+    ('1.999 ± 0.012', '3.21×10⁻¹²')
+    """
+    shown, error = rounded(value, uncertainty)
+    return f"{shown} ± {error}" if uncertainty else shown
+
+
+def rounded(value: float, uncertainty: float) -> tuple[str, str]:
+    """Two digits of the uncertainty, and the value to the same place, within two to six digits."""
+    if not (value and uncertainty and math.isfinite(value) and math.isfinite(uncertainty)):
+        return _text(value, 4, exact=True), _text(uncertainty, 2, exact=not uncertainty)
+    digits = _exponent(value) - _exponent(float(f"{uncertainty:.1e}")) + 2
+    return _text(value, min(max(digits, 2), 6)), _text(uncertainty, 2)
+
+
+def _exponent(number: float) -> int:
+    return math.floor(math.log10(abs(number)))
+
+
+def _text(number: float, digits: int, exact: bool = False) -> str:
+    """An `exact` number has no trailing zeros, and is not rounded if it is whole."""
+    if not math.isfinite(number):
+        return "undefined" if math.isnan(number) else "∞" if number > 0 else "−∞"
+    if exact and number == round(number) and abs(number) < 1e6:
+        return str(round(number)).replace("-", "−")
+    text, power = f"{number:.{digits - 1}e}".split("e")
+    scale = ""
+    if -4 <= int(power) < 6:
+        text = f"{float(f'{text}e{power}'):.{max(digits - 1 - int(power), 0)}f}"
+    else:
+        scale = f"×10{str(int(power)).translate(SUPERSCRIPT)}"
+    if exact and "." in text:
+        text = text.rstrip("0").rstrip(".")
+    return text.replace("-", "−") + scale

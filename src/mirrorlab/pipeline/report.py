@@ -1,0 +1,51 @@
+"""What the templates in `workflow/report/` show in Snakemake's report."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from mirrorlab.pipeline.chain import Chain
+from mirrorlab.pipeline.files import Digests
+from mirrorlab.pipeline.plan import Plan
+from mirrorlab.pipeline.spreadsheet import read_csv
+
+
+@dataclass(frozen=True)
+class Report:
+    """Its texts are reStructuredText."""
+
+    plan: Plan
+    captions: Path
+
+    def claims(self, name: str | None = None) -> list[dict[str, str]]:
+        """The ledger's rows: all, or one figure's. Refuses a build that is not current."""
+        if broken := self._broken:
+            file, problems = broken.popitem()
+            command = self.plan.build.command()
+            raise SystemExit(f"Error: {file} is stale ({problems[0]}). First run: {command}")
+        rows = read_csv(self.plan.build.path / "figures/claims.csv")
+        return [
+            {key: _escape(text) for key, text in row.items()} | {"link": f"`{row['figure']}`_"}
+            for row in rows
+            if name is None or row["figure"] == f"{name}.png"
+        ]
+
+    def caption(self, name: str) -> str:
+        path = self.captions / f"{self.plan.kinds[name]}.rst"
+        return path.read_text(encoding="utf-8") if path.exists() else ""
+
+    def trace(self, name: str) -> str:
+        return Chain.within(self.plan, f"figures/{name}.png", self._digest).describe()
+
+    @cached_property
+    def _digest(self) -> Digests:
+        return Digests(self.plan.build.state / "digests.json")
+
+    @cached_property
+    def _broken(self) -> dict[str, list[str]]:
+        return Chain.within(self.plan, "figures/manifest.json", self._digest).broken()
+
+
+def _escape(text: str) -> str:
+    return "\\ " + re.sub(r"[\\`*_|:@]", r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,85 @@
+"""Open a build's stored results by name."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import xarray as xr
+
+from mirrorlab.pipeline import storage
+from mirrorlab.pipeline.build import Build
+from mirrorlab.pipeline.files import Digests
+from mirrorlab.pipeline.ledger.rows import COLUMNS, row_of
+from mirrorlab.pipeline.plan import Plan
+from mirrorlab.pipeline.provenance import require_intact
+
+STAGES = ("losses", "runs", "checks")
+
+
+class Results:
+    """The results of one build: `losses/NAME`, `runs/NAME/ALGORITHM` and `checks/NAME`.
+
+    `folder` is a build's `results/`, or the folder above it. The default is the one that the
+    variable `MIRRORLAB_RESULTS` names, or else the nearest from the working directory upward.
+    """
+
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        given = Path(folder or os.environ.get("MIRRORLAB_RESULTS") or _nearest()).expanduser()
+        given = given.absolute()
+        is_store = given.name == "results" and not (given / "results").is_dir()
+        self.folder = given if is_store else given / "results"
+        self.figures = self.folder.with_name("figures")
+
+    def names(self) -> list[str]:
+        """What has been built."""
+        paths = (path for stage in STAGES for path in sorted(self.folder.glob(f"{stage}/**/*.nc")))
+        return [path.relative_to(self.folder).as_posix().removesuffix(".nc") for path in paths]
+
+    def open(self, name: str) -> dict[str, xr.Dataset]:
+        """A result's datasets, by name. `results[name]` is the same."""
+        return storage.read(self._path(name))
+
+    __getitem__ = open
+
+    def provenance(self, name: str) -> dict[str, Any]:
+        """A result's settings, and the hashes of the data, inputs and code that made it."""
+        return storage.read_note(self._path(name), "provenance")
+
+    def claims(self, name: str | None = None) -> pd.DataFrame:
+        """The ledger's rows, by id: those of one experiment, or of all that have been checked."""
+        checks = [n for n in self if n.startswith("checks/")] if name is None else [name]
+        paths = [self._path(f"checks/{check.removeprefix('checks/')}") for check in checks]
+        if not paths:
+            command = Build.at(self.folder.parent).command()
+            raise ValueError(f"{self.folder} holds no checks. Build them with: {command}")
+        rows = [
+            row_of(claim, f"{path.stem}.png")
+            for path in paths
+            for claim in storage.read_note(path, "claims")
+        ]
+        return pd.DataFrame(rows, columns=list(COLUMNS)).set_index("id")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names())
+
+    def __repr__(self) -> str:
+        return "\n  ".join(["Results:", *(self.names() or ["none have been built"])])
+
+    def _path(self, name: str) -> Path:
+        job = name.removeprefix("results/").removesuffix(".nc")
+        file, build = f"results/{job}.nc", Build.at(self.folder.parent)
+        try:
+            require_intact(build.path, file, job, Digests())
+        except ValueError as error:
+            Plan.load(build, Digests()).maker(file)  # Refuses a name that no job would build.
+            raise ValueError(f"{error}. In {build.root}, run: {build.command(file)}") from None
+        return build.path / file
+
+
+def _nearest() -> Path:
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (folder / "results").is_dir() or (folder / "Snakefile").is_file():
+            return folder / "results"
+    raise ValueError("there is no results/ here or above: pass its path, or set MIRRORLAB_RESULTS")

@@ -1,0 +1,54 @@
+"""A figure as PNG and PDF, and its plotted values as CSV."""
+
+from collections import defaultdict
+from importlib import import_module, resources
+
+import matplotlib
+import matplotlib.style
+import pandas as pd
+import xarray as xr
+
+from mirrorlab.pipeline import storage
+from mirrorlab.pipeline.files import atomic
+from mirrorlab.pipeline.job import Task
+from mirrorlab.pipeline.spreadsheet import write_csv
+
+
+def draw(task: Task) -> None:
+    (check,) = map(storage.read, task.inputs.values())
+    png, pdf, csv = task.outputs
+    matplotlib.use("agg")
+    style = resources.files("mirrorlab.plots") / "paper.mplstyle"
+    # The reset keeps a user's matplotlibrc out of the figure.
+    with matplotlib.style.context(str(style), after_reset=True):
+        plot = import_module(task.job.parameters["plot"])
+        values = getattr(plot, "table", tidy)(check)
+        figure = plot.draw(check)
+        with atomic(png) as partial:
+            figure.savefig(partial, format="png")
+        with atomic(pdf) as partial:
+            figure.savefig(partial, format="pdf", metadata={"CreationDate": None})
+    if any(values.index.names):
+        values = values.reset_index()
+    cells = values.astype(object).where(values.notna(), None)
+    write_csv(csv, values.columns, cells.itertuples(index=False, name=None))
+
+
+def tidy(check: dict[str, xr.Dataset]) -> pd.DataFrame:
+    """One row a point. Variables on the same dimensions share rows, so none is repeated."""
+    frames = []
+    for name, dataset in check.items():
+        sharing = defaultdict(list)
+        for key, variable in dataset.data_vars.items():
+            sharing[frozenset(variable.dims)].append(key)
+        for keys in sharing.values():
+            part, dims = dataset[keys], dataset[keys[0]].dims
+            if dims:
+                frame = part.to_dataframe(dim_order=dims).reset_index()
+            else:
+                frame = pd.DataFrame(
+                    {key: [value.values[()]] for key, value in part.variables.items()}
+                )
+            frame.insert(0, "table", name)
+            frames.append(frame.astype(object))
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=["table"])

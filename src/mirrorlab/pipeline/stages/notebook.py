@@ -1,0 +1,39 @@
+"""Execute a notebook on the build's results, and keep it as HTML."""
+
+import os
+import re
+from pathlib import Path
+from uuid import UUID
+
+import nbformat
+from nbconvert import HTMLExporter
+from nbconvert.preprocessors import ExecutePreprocessor
+
+from mirrorlab.pipeline.files import write_text
+from mirrorlab.pipeline.job import Task
+
+RANDOM_ID = re.compile(
+    r"(?<![0-9a-f])[0-9a-f]{8}(-?)[0-9a-f]{4}\1(?:[0-9a-f]{4}\1){2}[0-9a-f]{12}\b"
+)
+
+
+def execute(task: Task) -> None:
+    path = Path(task.job.directory, task.job.data[0])
+    os.environ["MIRRORLAB_RESULTS"] = str(task.folder / "results")
+    os.environ.pop("MPLBACKEND", None)
+    notebook = nbformat.read(path, as_version=4)
+    resources = {"metadata": {"path": str(path.parent), "name": path.stem}}
+    ExecutePreprocessor(kernel_name="python3", record_timing=False).preprocess(notebook, resources)
+    html, _ = HTMLExporter().from_notebook_node(notebook, resources)
+    write_text(task.outputs[0], _renumbered(html))
+
+
+def _renumbered(html: str) -> str:
+    """Widgets and xarray's tables draw random ids. Counting them instead makes the page repeat."""
+    numbers: dict[str, int] = {}
+
+    def renumber(found: re.Match[str]) -> str:
+        number = UUID(int=numbers.setdefault(found[0], len(numbers)))
+        return str(number) if found[1] else number.hex
+
+    return RANDOM_ID.sub(renumber, html)

@@ -1,0 +1,2 @@
+def contraction(eta):
+    return 1 - eta
