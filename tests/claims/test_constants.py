@@ -79,7 +79,7 @@ def test_maxima_inside_the_domain_are_found():
     )
 
 
-@settings(derandomize=True, deadline=None, max_examples=10)
+@settings(max_examples=10)
 @given(st.floats(0, 0.9), st.floats(1, 3), st.floats(0.001, 0.2))
 def test_no_pair_of_points_beats_the_constants(tau, p, floor):
     geometry, domain = Tempered(tau), PositiveBall(3, p, floor)

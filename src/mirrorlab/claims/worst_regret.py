@@ -129,3 +129,21 @@ def worst(regret: xr.DataArray) -> xr.DataArray:
 def growth(regret: xr.DataArray) -> Estimate:
     """The exponent of T in a regret along seed and horizon."""
     return seeded_exponent(regret.horizon, regret.transpose("seed", "horizon"))
+
+
+def exponents(regret: xr.DataArray) -> xr.Dataset:
+    """`growth` along every other dimension, as `exponent` and `uncertainty`."""
+    value, uncertainty = xr.apply_ufunc(
+        lambda rows: seeded_exponent(regret.horizon, rows),
+        regret,
+        input_core_dims=[["seed", "horizon"]],
+        output_core_dims=[[], []],
+        vectorize=True,
+    )
+    return xr.Dataset({"exponent": value, "uncertainty": uncertainty})
+
+
+def by_algorithm(runs: dict[str, Bundle], name: str) -> xr.DataArray:
+    """The `regret` of each run that has a dataset of this name, along a new first dimension."""
+    tables = {algorithm: run[name].regret for algorithm, run in runs.items() if name in run}
+    return xr.concat(list(tables.values()), "algorithm").assign_coords(algorithm=list(tables))

@@ -1,0 +1,29 @@
+"""Lists of settings on which regret against linear losses is defined and not trivially 0."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from mirrorlab.claims.specs import Setting
+
+
+def labels(settings: list[Setting]) -> list[str]:
+    """Settings that share a geometry are told apart by their domains."""
+    short = [setting.label for setting in settings]
+    return [
+        label if short.count(label) == 1 else f"{label} on {setting.domain.build()}"
+        for label, setting in zip(short, settings, strict=True)
+    ]
+
+
+def are_bounded(settings: list[Setting]) -> list[Setting]:
+    for _, domain in map(Setting.build, settings):
+        if not 0 < np.ptp(domain.bounds) < np.inf:
+            raise ValueError(f"the domain must be bounded and hold more than one point: {domain}")
+    if len(set(labels(settings))) < len(settings):
+        raise ValueError("a setting is listed twice")
+    return settings
+
+
+BoundedSettings = Annotated[list[Setting], Field(min_length=1), AfterValidator(are_bounded)]

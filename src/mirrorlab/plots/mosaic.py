@@ -1,0 +1,25 @@
+"""Pages whose number of panels depends on the number of settings."""
+
+import textwrap
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from mirrorlab.plots import style
+
+
+def ragged_page(title: str, rows: list[tuple[int, float]]) -> tuple[Figure, list[list[Axes]]]:
+    """A figure with these rows, each a number of panels and a height in inches."""
+    counts, heights = zip(*rows, strict=True)
+    figure, ((placeholder,),) = style.page(title, 1, 1, height=sum(heights) + 0.7)
+    placeholder.remove()
+    strips = figure.subfigures(len(rows), squeeze=False, height_ratios=heights)[:, 0]
+    return figure, [
+        list(strip.subplots(1, count, squeeze=False)[0])
+        for strip, count in zip(strips, counts, strict=True)
+    ]
+
+
+def name_of(label: object, width: int, lines: int = 2) -> str:
+    """A user's label, wrapped and cut to fit."""
+    return style.literal(textwrap.fill(str(label), width, max_lines=lines, placeholder="…"))
