@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from mirrorlab.arguments import Array, array, whole
 from mirrorlab.geometry.euclidean import Euclidean
-from mirrorlab.kernels.batch import Batch, Run
+from mirrorlab.kernels.batch import Batch, Run, padded
 from mirrorlab.kernels.program import Program
-from mirrorlab.kernels.simd import LANES, kernel, load, spread, store, total
+from mirrorlab.kernels.simd import LANES, kernel, lanes, load, spread, store, total
 from mirrorlab.learners.learner import Learner, Update
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -21,7 +21,8 @@ class Perturbation:
     """After each step, move a distance `size` and return to the nearest point of K.
 
     So ‖rₜ‖₂ ≤ size, and the point stays feasible. The direction is "random", a vector of seeded
-    signs, or "uphill", along the round's gradient. A list of sizes goes with as many step sizes.
+    signs; "uphill", along the round's gradient; or "back", towards the start and never past it.
+    A list of sizes goes with as many step sizes.
     """
 
     size: ArrayLike
@@ -38,16 +39,19 @@ class Perturbation:
         return np.broadcast_to(size, eta.shape).ravel()
 
     def __post_init__(self) -> None:
-        if self.direction not in ("random", "uphill"):
-            raise ValueError(f'direction must be "random" or "uphill", got {self.direction!r}')
+        if self.direction not in ("random", "uphill", "back"):
+            raise ValueError(
+                f'direction must be "random", "uphill" or "back", got {self.direction!r}'
+            )
         object.__setattr__(self, "seed", whole("seed", self.seed, least=0))
 
     def around(self, learner: Learner, batch: Batch, update: Program, sizes: Array) -> Program:
         """The update followed by the perturbation, which is a Euclidean step of length C."""
         plain = Learner("omd", Euclidean(), learner.domain)
         _, nudge = plain.update(sizes, batch.point[:, : batch.dim])
-        is_random, seed = self.direction == "random", self.seed % 2**63
-        return Program(PerturbedUpdate(update.instance, nudge.instance, is_random, seed))
+        aim = self.direction == "random", self.direction == "back", self.seed % 2**63
+        start = padded(batch.point[0])
+        return Program(PerturbedUpdate(update.instance, nudge.instance, *aim, start))
 
 
 @kernel
@@ -63,7 +67,9 @@ class PerturbedUpdate:
     update: Update
     nudge: Update
     is_random: bool
+    goes_back: bool
     seed: int
+    start: Array
 
     @kernel
     def execute(self, t: int) -> None:
@@ -85,10 +91,16 @@ class PerturbedUpdate:
             for i in range(run.dim):
                 bits = scramble(stream + np.uint64(t * run.dim + i) * GOLDEN)
                 run.gradient[i] = 1.0 if bits >> np.uint64(63) else -1.0
+        least = 1e-150
+        if self.goes_back:
+            least += nudged.eta
+            for i in range(0, run.dim, LANES):
+                way = load(self.start, i) - load(run.point, i)
+                store(run.gradient, i, np.where(lanes(i) < run.dim, way, 0.0))
         squares = spread(0.0)
         for i in range(0, run.dim, LANES):
             squares += load(run.gradient, i) * load(run.gradient, i)
-        length = np.maximum(np.sqrt(spread(total(squares))), 1e-150)
+        length = np.maximum(np.sqrt(spread(total(squares))), least)
         for i in range(0, run.dim, LANES):
             store(nudged.state, i, load(run.point, i))
             store(nudged.gradient, i, -load(run.gradient, i) / length)
