@@ -11,10 +11,12 @@ from mirrorlab.losses.squared import SquaredLosses
 from mirrorlab.tables.block import Block
 from mirrorlab.tables.spec import TableSpec
 
+TableLosses = LinearLosses | PortfolioLosses | SquaredLosses
+
 
 @dataclass(frozen=True)
 class Table:
-    losses: LinearLosses | PortfolioLosses | SquaredLosses
+    losses: TableLosses
     columns: list[str]
     """The name of each coordinate."""
     labels: np.ndarray

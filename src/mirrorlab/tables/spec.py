@@ -1,9 +1,9 @@
 """What to read from a table. Importing this loads neither pandas nor Numba."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 if TYPE_CHECKING:
     from mirrorlab.tables.kinds import Table
@@ -31,11 +31,12 @@ class TableSpec(BaseModel):
     skip_incomplete: bool = Field(default=False, description="Leave out rows with empty cells.")
     trust_kind: bool = Field(default=False, description="Do not check prices against relatives.")
 
-    @model_validator(mode="after")
-    def _target_goes_with_regression(self) -> Self:
-        if self.target is not None and self.kind != "regression":
-            raise ValueError(f"a target is for the kind regression, not {self.kind}")
-        return self
+    @field_validator("target")
+    @classmethod
+    def _goes_with_regression(cls, target: str | None, earlier: ValidationInfo) -> str | None:
+        if target is not None and earlier.data.get("kind", "regression") != "regression":
+            raise ValueError(f"only the kind regression has a target, not {earlier.data['kind']}")
+        return target
 
     def read(self) -> "Table":
         """The table's losses, with the names of its columns and rounds."""

@@ -1,0 +1,52 @@
+"""What `mirrorlab compare` saves."""
+
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mirrorlab.pipeline.files import atomic
+from mirrorlab.pipeline.provenance import FORMAT
+from mirrorlab.tables.spec import TableSpec
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+    from mirrorlab.tables.kinds import Table
+
+
+def check_outputs(file: Path, figure: Path | None, dataset: Path | None) -> None:
+    """Refuse, before any work, a path that cannot be written or that would destroy the table."""
+    wanted = [("--figure", figure, [".png", ".pdf"]), ("--dataset", dataset, [".nc"])]
+    for option, path, suffixes in wanted:
+        if path is None:
+            continue
+        if path.exists() and file.exists() and path.samefile(file):
+            raise ValueError(f"{option} {path} would overwrite the table. Choose another name")
+        if path.suffix.lower() not in suffixes or path.is_dir():
+            raise ValueError(
+                f"{option} must be a file ending in {' or '.join(suffixes)}, got {path}"
+            )
+
+
+def save(
+    spec: TableSpec, table: "Table", runs: "xr.Dataset", figure: Path | None, dataset: Path | None
+) -> None:
+    labels = [str(label) for label in table.labels[runs["round"].values - 1]]
+    runs = runs.assign_coords(coordinate=table.columns, label=("round", labels))
+    runs = runs.assign_attrs(format=FORMAT, file=spec.file.name, table=spec.model_dump_json())
+    if dataset:
+        with atomic(dataset) as partial:
+            runs.to_netcdf(partial, engine="h5netcdf")
+    if figure:
+        _draw(runs, figure)
+
+
+def _draw(runs: "xr.Dataset", path: Path) -> None:
+    import matplotlib.style
+
+    from mirrorlab.plots.comparison import draw
+
+    style = resources.files("mirrorlab.plots") / "paper.mplstyle"
+    with matplotlib.style.context(str(style), after_reset=True), atomic(path) as partial:
+        kind = path.suffix[1:].lower()
+        draw(runs).savefig(partial, format=kind, metadata={"CreationDate": None})

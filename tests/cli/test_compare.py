@@ -1,0 +1,182 @@
+"""`mirrorlab compare`, against figures from a separate script, closed forms and CVXPY."""
+
+import json
+
+import cvxpy as cp
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+from typer.testing import CliRunner
+
+from mirrorlab.claims import comparison
+from mirrorlab.claims.stocks import prices_file
+from mirrorlab.cli import app
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(app, ["compare", *map(str, arguments)])
+
+
+def summary(*arguments):
+    result = invoke(*arguments, "--json")
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout, parse_constant=pytest.fail)
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(values, columns=None):
+        table = pd.DataFrame(values, columns=columns or [*"abcdef"][: len(values[0])])
+        table.to_csv(tmp_path / "table.csv", index=False)
+        return tmp_path / "table.csv"
+
+    return write
+
+
+@pytest.fixture
+def forecasts():
+    """A load near 60,000, and three forecasts of it with errors of different sizes."""
+    random = np.random.default_rng(0)
+    load = 60_000 + 10_000 * np.sin(np.arange(400) / 8)
+    return np.column_stack([load, load[:, None] + random.normal(0, [1500, 2500, 4000], (400, 3))])
+
+
+@pytest.mark.parametrize(
+    "columns", [["IBM,AAPL,MSFT,XRX,ADBE"], ["IBM", "--columns", "AAPL,MSFT", "--columns", "5,9"]]
+)
+def test_stocks_give_the_wealth_of_a_separate_script(columns):
+    found = summary(prices_file(), "--kind", "prices", "--eta", 0.05, "--columns", *columns)
+    assert (found["rounds"], found["dim"]) == (390, 5)
+    assert found["omd"]["wealth"] == pytest.approx(259.009196, abs=1e-6)
+    assert found["ogd"]["wealth"] == pytest.approx(258.362179, abs=1e-6)
+    assert found["best_fixed_wealth"] == pytest.approx(1404.102, abs=1e-3)
+    assert found["omd"]["regret"] == pytest.approx(np.log(1404.102 / 259.009196), abs=1e-6)
+
+
+def test_the_text_says_what_was_used_and_what_was_not():
+    result = invoke(prices_file(), "--kind", "prices", "--columns", "IBM,AAPL,MSFT,XRX,ADBE")
+    assert result.stderr == ""
+    for part in [
+        "columns used (5): IBM, AAPL, MSFT, XRX, ADBE",
+        "set aside as dates: Date",
+        "not chosen: AMZN, DELL, GOOGL, ^GSPC, ^IXIC",
+        "rows skipped without numbers: 133",
+        "1404.10",
+    ]:
+        assert part in result.stdout
+
+
+def test_a_point_does_not_depend_on_its_own_round(save):
+    found = summary(save([[1, 0], [0, 7]]), "--kind", "losses", "--eta", np.log(3))
+    assert found["omd"]["last_point"] == pytest.approx([0.25, 0.75])
+    assert found["omd"]["cumulative_loss"] == pytest.approx(0.5 + 0.75 * 7)
+    weight = (1 - np.log(3) / 2) ** 2
+    assert found["ogd"]["cumulative_loss"] == pytest.approx(0.5 + 7 / (1 + weight))
+
+
+@pytest.mark.parametrize(
+    ("domain", "best"),
+    [("simplex", [0, 1, 0]), ("simplex(floor=0.1)", [0.1, 0.8, 0.1]), ("box(0.1, 2)", [0.1, 2, 2])],
+)
+def test_the_comparator_is_on_the_learners_domain(domain, best, save):
+    found = summary(save([[1, -2, -1]] * 5), "--kind", "losses", "--domain", domain)
+    assert found["best_fixed_point"] == pytest.approx(best)
+    assert found["best_fixed_loss"] == pytest.approx(5 * np.dot(best, [1, -2, -1]))
+
+
+def test_the_comparator_reaches_a_corner(save):
+    relatives = np.exp(np.random.default_rng(0).normal(0, 0.01, (300, 3)))
+    relatives[:, 1] = relatives.max(axis=1) * 1.0001
+    found = summary(save(relatives), "--kind", "relatives")
+    assert found["best_fixed_point"] == pytest.approx([0, 1, 0], abs=1e-8)
+    assert found["best_fixed_wealth"] == pytest.approx(relatives[:, 1].prod(), rel=1e-8)
+
+
+def test_the_default_step_learns_from_large_values_in_any_unit(forecasts, save):
+    found, rescaled = (
+        summary(save(forecasts * unit), "--kind", "regression", "--target", "a")
+        for unit in (1, 1e-3)
+    )
+    errors = (forecasts[:, 1:] - forecasts[:, :1]) / 1000
+    mix = cp.Variable(3, nonneg=True)
+    least = cp.Problem(cp.Minimize(cp.sum_squares(errors @ mix)), [cp.sum(mix) == 1]).solve()
+    assert found["best_fixed_rmse"] == pytest.approx(1000 * np.sqrt(least / 400), rel=1e-6)
+    uniform = 1000 * np.sqrt(np.mean(errors.mean(axis=1) ** 2))
+    for name in ("omd", "ogd"):
+        assert found["best_fixed_rmse"] < found[name]["rmse"] < uniform
+        assert rescaled[name]["last_point"] == pytest.approx(found[name]["last_point"])
+    assert found["max_distance"] < 0.05
+
+
+@pytest.mark.parametrize("eta", [0.05, 1000, 1e100])
+def test_large_steps_and_losses_leave_weights_that_sum_to_one(eta, forecasts, save):
+    for kind in (["losses"], ["regression", "--target", "a"]):
+        found = summary(save(forecasts), "--eta", eta, "--kind", *kind)
+        for name in ("omd", "ogd"):
+            assert sum(found[name]["last_point"]) == pytest.approx(1)
+
+
+def test_the_largest_distance_is_over_rounds_that_are_not_kept(save, monkeypatch):
+    monkeypatch.setattr(comparison, "KEPT_ROUNDS", 3)
+    losses = np.zeros((1000, 2))
+    losses[700:702] = [[1, 0], [0, 1]]  # The points part for round 702 alone.
+    found = summary(save(losses), "--kind", "losses", "--eta", 1)
+    assert found["omd"]["last_point"] == pytest.approx(found["ogd"]["last_point"])
+    assert found["max_distance"] == pytest.approx(np.sqrt(2) * (1 / (1 + np.e) - 0.2))
+
+
+def test_wealth_beyond_floats_stays_valid_json(save):
+    file = save([[1.9, 1.8]] * 2000)
+    assert summary(file, "--kind", "relatives")["best_fixed_wealth"] is None
+    assert "exp(1283.71)" in invoke(file, "--kind", "relatives").stdout
+
+
+def test_long_work_shows_progress_on_stderr_alone(tmp_path):
+    np.save(tmp_path / "long.npy", np.random.default_rng(0).random((100_000, 10)))
+    result = invoke(tmp_path / "long.npy", "--kind", "losses", "--json")
+    assert json.loads(result.stdout)["rounds"] == 100_000
+    assert "Running OGD" in result.stderr
+
+
+@pytest.mark.parametrize("suffix", ["png", "pdf"])
+def test_the_figure_and_dataset_repeat_and_keep_names_as_text(suffix, save, tmp_path):
+    names = [r"$\nonsense$", "_b", "[red]é"]
+    file = save(np.random.default_rng(0).random((50, 3)), names)
+    paths = [(tmp_path / run / f"f.{suffix}", tmp_path / run / "d.nc") for run in "12"]
+    for figure, dataset in paths:
+        found = summary(file, "--kind", "losses", "--figure", figure, "--dataset", dataset)
+    assert [p.read_bytes() for p in paths[0]] == [p.read_bytes() for p in paths[1]]
+    stored = xr.load_dataset(dataset)
+    assert (stored.format, stored.coordinate.values.tolist()) == (1, names)
+    assert stored.regret.sel(algorithm="ogd", horizon=50) == found["ogd"]["regret"]
+    assert stored.x.shape == (2, 50, 3)
+
+
+def test_the_table_is_never_overwritten(save, tmp_path):
+    file = save([[1, 0], [0, 1]])
+    before = file.read_bytes()
+    (tmp_path / "link.nc").symlink_to(file)
+    for output in (["--figure", file], ["--dataset", tmp_path / "link.nc"]):
+        result = invoke(file, "--kind", "losses", *output)
+        assert result.exit_code == 2 and "overwrite" in result.stderr
+    assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--eta", "0"], "eta must be positive"),
+        (["--eta", "nan"], "eta must be finite"),
+        (["--kind", "returns"], "'prices'"),
+        (["--target", "a"], "only the kind regression"),
+        (["--geometry", "entropi"], "Did you mean 'entropy'"),
+        (["--domain", "simplex(floor=0.9)"], "empty"),
+        (["--start", "0.9,0.9"], "outside the domain"),
+        (["--figure", "plot.csv"], ".png or .pdf"),
+    ],
+)
+def test_bad_options_get_one_message_and_exit_2(options, message, save):
+    result = invoke(save([[1, 0], [0, 1]]), "--kind", "losses", *options, "--json")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in " ".join(result.stderr.split())
