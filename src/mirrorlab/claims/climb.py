@@ -71,7 +71,7 @@ def climb(
         shorter = (sizes[:, 1::2] / (1 + OVERSHOOT * sizes[:, 1::2].clip(max=1))).ravel()
         ends, back = aims[:, 1::2].reshape(-1, dim), -gradients[:, 1::2].reshape(-1, dim)
         x = aims.copy()
-        x[:, 1::2].flat = step("omd", geometry, domain, ends, back, shorter)
+        x[:, 1::2] = step("omd", geometry, domain, ends, back, shorter).reshape(x[:, 1::2].shape)
         return x
 
     aim = np.broadcast_to(domain.centre(), (*shape[:2], dim))

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import xarray as xr
-from pydantic import Field, PositiveFloat, field_validator
+from pydantic import Field, PositiveFloat
 
+from mirrorlab.claims.bounded import BoundedSettings, labels
 from mirrorlab.claims.constants import constants
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.one_step import TOLERANCE, GapSearch, gaps, lowest, take_steps
+from mirrorlab.claims.one_step import MISMATCHED, GapSearch, gaps, judge_order, take_steps
 from mirrorlab.claims.specs import Setting
 
 KINDS = ("projected", "unprojected", "mismatched")
@@ -17,22 +18,12 @@ KINDS = ("projected", "unprojected", "mismatched")
 class Lemma4(Experiment):
     """The worst one-step gap against η, with and without a projection, and under a wrong q."""
 
-    settings: list[Setting] = Field(min_length=1, description="Geometries on bounded domains.")
+    settings: BoundedSettings = Field(description="Geometries on bounded domains.")
     gradient_norm: PositiveFloat | None = Field(
         default=None,
         description="G_F, the bound on ‖g‖₂. By default a step of η = 1 can just cross the domain.",
     )
     search: GapSearch = Field(default=GapSearch(), description="The step sizes and the effort.")
-
-    @field_validator("settings")
-    @classmethod
-    def _can_be_searched(cls, settings: list[Setting]) -> list[Setting]:
-        for _, domain in map(Setting.build, settings):
-            if not 0 < domain.bounds[1] - domain.bounds[0] < np.inf:
-                raise ValueError(
-                    f"Lemma 4 needs a bounded domain of more than one point, not {domain}"
-                )
-        return settings
 
     def norm(self, setting: Setting) -> float:
         """G_F. A step moves x by at most η·G_F/μ, so the default suits a domain of any size."""
@@ -63,28 +54,11 @@ class Lemma4(Experiment):
         worst["gradient_norm"] = "setting", [self.norm(setting) for setting in self.settings]
         rules = [setting.domain.build().constraint for setting in self.settings]
         worst["always_projected"] = "setting", [int(bool(rule and rule.equality)) for rule in rules]
-        return {"worst": worst.assign_coords(setting=self.labels())}
-
-    def labels(self) -> list[str]:
-        """Settings that share a geometry are told apart by their domains."""
-        short = [setting.label for setting in self.settings]
-        return [
-            label if short.count(label) == 1 else f"{label} on {setting.domain.build()}"
-            for label, setting in zip(short, self.settings, strict=True)
-        ]
-
-    def judge(self, fits: xr.Dataset, power: float) -> Finding:
-        """Whether every setting's gap is O(η^power). Steps that coincide give their gap, 0."""
-        least = lowest(fits)
-        if least.value == np.inf:
-            return Finding(0.0, 0.0, Verdict.HOLDS)
-        short = np.flatnonzero(fits.exponent.values < power - TOLERANCE)
-        if short.size:
-            promised = any(constants(*self.settings[i].build()).met for i in short)
-            return Finding(*least, Verdict.FAILS if promised else Verdict.UNMET)
-        return Finding(*least, Verdict.LOOSE if least.value > power + TOLERANCE else Verdict.HOLDS)
+        return {"worst": worst.assign_coords(setting=labels(self.settings))}
 
     def claims(self, check: Bundle) -> list[Claim]:
+        met = [constants(*setting.build()).met for setting in self.settings]
+
         def row(id: str, statement: str, steps: str, power: float) -> Claim:
             fits = check["worst"].sel(steps=steps)
             resolved = np.isfinite(fits.exponent).any()
@@ -95,9 +69,9 @@ class Lemma4(Experiment):
                 statement=statement,
                 predicted=f"exponent at least {power:g}",
                 quantity="lowest exponent of the worst gap in η" if resolved else "worst gap",
-                finding=self.judge(fits, power),
-                control="A mismatched q, with q′² = 2/R″",
-                control_finding=self.judge(check["worst"].sel(steps="mismatched"), power),
+                finding=judge_order(fits, power, met),
+                control=MISMATCHED,
+                control_finding=judge_order(check["worst"].sel(steps="mismatched"), power, met),
             )
 
         lemma = "From a shared point, one step of OMD and one of OGD land O(η^(3/2)) apart."

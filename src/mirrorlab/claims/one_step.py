@@ -10,11 +10,12 @@ from typing import Self
 
 import numpy as np
 import xarray as xr
+from numpy.typing import ArrayLike
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from mirrorlab.arguments import Array
 from mirrorlab.claims.climb import climb
-from mirrorlab.claims.experiment import Bundle, Settings
+from mirrorlab.claims.experiment import Bundle, Finding, Settings, Verdict
 from mirrorlab.claims.fits import Estimate, exponent
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
@@ -23,6 +24,7 @@ from mirrorlab.learners.learner import Learner, step
 
 MISMATCH = 2.0
 """The control plays q(√2·u), whose q′² is twice 1/R″. OGD on it is OGD on q at twice the step."""
+MISMATCHED = f"A mismatched q, with q′² = {MISMATCH:g}/R″"
 RESOLUTION = 100
 """A gap counts if it is this many times a step's numerical error."""
 TOLERANCE = 0.05
@@ -161,9 +163,18 @@ def gaps(runs: dict[str, Bundle], name: str, geometry: Geometry, domain: Domain)
     return gap.where(gap > least_gap(geometry, domain), 0.0)
 
 
-def lowest(fits: xr.Dataset) -> Estimate:
-    """The lowest of the fitted exponents."""
-    index = fits.exponent.values.argmin()
-    return Estimate(
-        float(fits.exponent.values.flat[index]), float(fits.uncertainty.values.flat[index])
-    )
+def judge_order(fits: xr.Dataset, power: float, met: ArrayLike = True) -> Finding:
+    """Whether every gap is O(η^power), by the lowest exponent. With no gap at all, that is 0.
+
+    `met` says for each fit whether the assumptions hold. Only there can a low exponent refute.
+    """
+    exponents = fits.exponent.values
+    least = float(exponents.min())
+    if least == np.inf:
+        return Finding(0.0, 0.0, Verdict.HOLDS)
+    short = ~(exponents >= power - TOLERANCE)
+    if short.any():
+        verdict = Verdict.FAILS if (short & np.asarray(met)).any() else Verdict.UNMET
+    else:
+        verdict = Verdict.LOOSE if least > power + TOLERANCE else Verdict.HOLDS
+    return Finding(least, float(fits.uncertainty.values.flat[exponents.argmin()]), verdict)

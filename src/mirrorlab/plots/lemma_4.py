@@ -1,14 +1,13 @@
 """Lemma 4 and Remark 5: the worst one-step gap against η, for three kinds of step."""
 
-import textwrap
-
 import xarray as xr
 from matplotlib.figure import Figure
 
 from mirrorlab.plots import style
 from mirrorlab.plots.gaps import GAP_LABEL, gap_panel, guides
+from mirrorlab.plots.mosaic import name_of
 
-PANELS = {
+PANELS: dict[str, tuple[str, list[float]]] = {
     "projected": ("A projection acts", [1.5, 2]),
     "unprojected": ("No projection acts", [1.5, 2]),
     "mismatched": ("Control: a mismatched q", [1]),
@@ -20,7 +19,7 @@ def draw(check: dict[str, xr.Dataset]) -> Figure:
     figure, (panels,) = style.page(title, 1, 3, height=3.2, sharey=True)
     worst = check["worst"]
     names = [str(name) for name in worst.setting.values]
-    labels = [style.literal(textwrap.fill(name, 50, max_lines=3)) for name in names]
+    labels = [name_of(name, 50, lines=3) for name in names]
     for index, (axes, (steps, (text, powers))) in enumerate(
         zip(panels, PANELS.items(), strict=True)
     ):

@@ -1,0 +1,62 @@
+"""Remark 5: the constant of the gap, its remainder, a shared projection, and whole paths."""
+
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from mirrorlab.plots import style
+
+
+def draw(check: dict[str, xr.Dataset]) -> Figure:
+    title = "The η² gap: its constant, its growth under projection, and its sum (Remark 5)"
+    figure, ((constant, remainder), (shared, whole)) = style.page(title, 2, 2, height=5.0)
+    interior(constant, remainder, check["interior"])
+    projection(shared, check["projection"])
+    paths(whole, check["paths"])
+    return figure
+
+
+def interior(constant: Axes, remainder: Axes, found: xr.Dataset) -> None:
+    for index, name in enumerate(found.setting.values):
+        one = found.isel(setting=index)
+        line = style.series(index, markerfacecolor="none")
+        constant.plot(one.x, one.measured, **line, linestyle="none", label=style.literal(name))
+        constant.plot(one.x, one.predicted, **style.BOUND)
+        remainder.loglog(one.eta, one.remainder.sel(steps="matched"), **line, linewidth=0.9)
+    constant.plot([], [], **style.BOUND, label="predicted, ½q′²q″")
+    constant.set(xlabel="point x", ylabel="(OMD − OGD) ÷ η²g²")
+    constant.legend(loc="upper left")
+    style.heading(constant, 0, "Inside the domain, the gap is ½η²g²q′²q″")
+
+    control = found.remainder.sel(steps="mismatched").max("setting")
+    remainder.plot(found.eta, control, **style.CONTROL, label="control: a mismatched q")
+    top = float(found.remainder.sel(steps="matched").max())
+    style.slope(remainder, found.eta, (float(found.eta[-1]), 5 * top), 3, label="slope 3")
+    remainder.set(xlabel="step size η", ylabel="largest remainder")
+    remainder.legend(loc="lower right")
+    style.heading(remainder, 1, "What is left is O(η³)")
+
+
+def projection(axes: Axes, found: xr.Dataset) -> None:
+    dims, growth = found["dim"], found.growth
+    rescaled, nearest = (growth.sel(projection=name) for name in ("rescaling", "euclidean"))
+    axes.semilogx(dims, rescaled, "o", **style.GAP, label="both rescaled onto the simplex")
+    axes.plot(dims, found.predicted, **style.BOUND, label="predicted, √d/2")
+    axes.plot(dims, nearest, "s-", **style.CONTROL, label="control: Euclidean projection")
+    axes.axhline(1, **style.GUIDE, label="the remark: at most 1")
+    axes.set(xlabel="dimension d", ylabel="projected ÷ unprojected gap")
+    axes.set_ylim(0, 1.3 * float(growth.max()))
+    axes.legend(loc="upper left")
+    style.heading(axes, 2, "A shared projection can widen the gap")
+
+
+def paths(axes: Axes, found: xr.Dataset) -> None:
+    usual, smaller = found.distance.transpose("step_size", "horizon")
+    axes.loglog(found.horizon, usual, "o", **style.GAP, label="$η = T^{-1/2}$")
+    limit = float(found.predicted)
+    axes.axhline(limit, **style.BOUND, label=f"predicted, $x_1(1 - e^{{-1/4}})$ = {limit:.4f}")
+    axes.plot(found.horizon, smaller, "s-", **style.CONTROL, label="control: $η = T^{-2/3}$")
+    axes.set(xlabel="horizon T, of gradients +1, −1, +1, …", ylabel="final distance |OMD − OGD|")
+    axes.set_ylim(float(smaller.min()) / 3, 2 * limit)
+    axes.legend(loc="lower left")
+    style.heading(axes, 3, "Whole paths need not stay close")
