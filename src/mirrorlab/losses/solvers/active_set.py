@@ -12,6 +12,7 @@ STEP_RANK, PROOF_RANK = 1e-12, 5e-14
 
 The second is stricter, so that a loss which hangs on a nearly lost direction is not certified.
 """
+HALVINGS = 0.5 ** np.arange(10)
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class BoundedSquares:
             x, free = self.descend(x, free)
             residual = self.residual(x)
             loss, pull = float(residual @ residual), self.pull(x, residual, free)
+            if loss <= 1e-30 * self.target @ self.target:
+                return x, loss / 2
             if stalled and not loss < least:
                 return x, self.gap(x)
             if pull.max() <= 0 and (gap := self.gap(x)) <= 1e-16 * loss:
@@ -69,13 +72,14 @@ class BoundedSquares:
             clipped = goal.clip(self.low, self.high)
             if not (outside := (goal < self.low) | (goal > self.high)).any():
                 return goal, free
-            if np.linalg.norm(self.residual(clipped)) < np.linalg.norm(residual):
-                x, free = clipped, free & ~outside
-                continue
             reach = np.divide(clipped - x, step, out=np.full(len(x), np.inf), where=outside)
-            blocked = reach == reach.min()
-            x = np.where(blocked, clipped, (x + reach.min() * step).clip(self.low, self.high))
-            free = free & ~blocked
+            # The loss falls up to the first bound. A longer step that lowers it holds more at once.
+            for length in [*HALVINGS[reach.min() < HALVINGS], reach.min()]:
+                blocked = reach <= length
+                moved = np.where(blocked, clipped, (x + length * step).clip(self.low, self.high))
+                if np.linalg.norm(self.residual(moved)) < np.linalg.norm(residual):
+                    break
+            x, free = moved, free & ~blocked
 
     def gap(self, x: Array) -> float:
         """How much the loss could fall if all bounds were dropped but those that x rests on.
