@@ -45,7 +45,9 @@ def test_only_gradient_descent_has_linear_regret_at_floor_0(result):
     fits = result[0]["ball"].sel(floor=0)
     np.testing.assert_allclose(fits.exponent, [2 / 3, 1], atol=0.05)
     # It earns 1/8 a round before the switch and nothing after, against the best point's 5/8.
-    assert fits.regret.sel(algorithm="ogd", horizon=30_000) == pytest.approx(15_000, rel=0.05)
+    # Its first journey from the centre costs about 1/η more.
+    excess = fits.regret.sel(algorithm="ogd") - fits.horizon / 2
+    assert ((excess > 0) & (excess < 2 * fits.horizon ** (2 / 3))).all()
 
 
 def test_the_smoothed_regret_includes_the_cost_of_the_floor(result):

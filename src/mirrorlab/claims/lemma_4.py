@@ -71,7 +71,7 @@ class Lemma4(Experiment):
                 quantity="lowest exponent of the worst gap in η" if resolved else "worst gap",
                 finding=judge_order(fits, power, met),
                 control=MISMATCHED,
-                control_finding=judge_order(check["worst"].sel(steps="mismatched"), power, met),
+                control_finding=judge_order(check["worst"].sel(steps="mismatched"), power),
             )
 
         lemma = "From a shared point, one step of OMD and one of OGD land O(η^(3/2)) apart."

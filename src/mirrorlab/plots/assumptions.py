@@ -30,7 +30,7 @@ def draw(check: dict[str, xr.Dataset]) -> Figure:
     sweep(norm, check["sweeps"], "norm")
     floor.set_xlabel("floor")
     norm.set_xlabel("gradient norm $G_F$")
-    table(listed, check["constants"])
+    list_constants(listed, check["constants"])
     literal_regret(regret, check["literal"])
     crossing(bound, check["constants"].sel(reading="literal"))
     for index, (axes, text) in enumerate(zip(panels.flat, HEADINGS, strict=True)):
@@ -69,7 +69,7 @@ def sweep(axes: Axes, sweeps: xr.Dataset, name: str) -> None:
     axes.set_ylabel("worst gap, and $G^4 (G_F η)^{3/2}$")
 
 
-def table(axes: Axes, found: xr.Dataset) -> None:
+def list_constants(axes: Axes, found: xr.Dataset) -> None:
     """One row a setting, named by its marker."""
     count = found.sizes["setting"]
     for column, (name, text) in enumerate(COLUMNS.items(), start=1):
