@@ -1,0 +1,1 @@
+"""Formulas as data: parsed from a fixed set of functions, differentiated and evaluated."""

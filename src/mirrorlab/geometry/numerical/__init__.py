@@ -1,0 +1,5 @@
+"""Given one side of a geometry, q or the link, compute the other as piecewise polynomials.
+
+`side` says what is given, `pieces` cuts its curve until polynomials fit, `curve` integrates along
+it, and `tabulated` makes a geometry of the resulting `table`s.
+"""
