@@ -1,0 +1,79 @@
+"""A map x = q(u) that may mix coordinates, and the test of whether it has a mirror map."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mirrorlab.arguments import Array
+from mirrorlab.formulas.calculus import derivative
+from mirrorlab.formulas.expression import Evaluator
+from mirrorlab.formulas.parser import NAME, parse
+
+MOST_COORDINATES = 12
+
+
+class Mapping:
+    """One formula in u1, u2, … for each coordinate of x. Points lie along the last axis.
+
+    >>> Mapping(["u1", "u2 + c*u1^2"], c=1).jacobian([3, 0])
+    array([[1., 0.],
+           [6., 1.]])
+    """
+
+    def __init__(self, formulas: Sequence[str], /, **parameters: Any) -> None:
+        if not isinstance(formulas, list | tuple) or not 0 < len(formulas) <= MOST_COORDINATES:
+            raise ValueError(
+                f"formulas must be a list of 1 to {MOST_COORDINATES} formulas, one a coordinate"
+            )
+        self.formulas, self.dim = tuple(formulas), len(formulas)
+        self.variables = [f"u{i + 1}" for i in range(self.dim)]
+        for name in sorted(set(NAME.findall(str(formulas))) - {*self.variables, *parameters}):
+            if name[0] == "u" and name[1:].isdigit():
+                raise ValueError(
+                    f"the map must be square, with variables u1 to u{self.dim} for its {self.dim} "
+                    f"formula(s), but it uses {name}"
+                )
+        self.expressions = parse(formulas, self.variables, parameters)
+        self.slopes = [derivative(q, u) for q in self.expressions for u in self.variables]
+        self.values = Evaluator(self.expressions, self.variables)
+        self.first = Evaluator(self.slopes, self.variables)
+
+    @cached_property
+    def second(self) -> Evaluator:
+        bends = [derivative(slope, u) for slope in self.slopes for u in self.variables]
+        return Evaluator(bends, self.variables)
+
+    def tensor(self, evaluator: Evaluator, u: ArrayLike, rank: int) -> Array:
+        u = np.asarray(u, dtype=float)
+        return evaluator(*u.T).T.reshape(u.shape[:-1] + (self.dim,) * rank)
+
+    def q(self, u: ArrayLike) -> Array:
+        return self.tensor(self.values, u, 1)
+
+    def jacobian(self, u: ArrayLike) -> Array:
+        """Jᵢₐ = ∂xᵢ/∂uₐ."""
+        return self.tensor(self.first, u, 2)
+
+    def metric(self, u: ArrayLike) -> Array:
+        """M = (JJᵀ)⁻¹. Gradient descent on u moves x by −η·M⁻¹g, to first order."""
+        inverse = np.linalg.inv(self.jacobian(u))
+        return inverse.mT @ inverse
+
+    def metric_slopes(self, u: ArrayLike) -> tuple[Array, Array]:
+        """∂Mᵢⱼ/∂xₖ, and the size of the terms that make it, against which to judge rounding.
+
+        M is the Hessian of a regularizer exactly if this is symmetric in j and k. With K = J⁻¹,
+        M = KᵀK and ∂K/∂xₖ = −K·(∂J/∂xₖ)·K.
+        """
+
+        def slopes(inverse: Array, bends: Array) -> Array:
+            turned = np.einsum("...mab,...bk->...mak", bends, inverse)
+            turned = np.einsum("...mak,...aj->...mjk", turned, inverse)
+            half = np.einsum("...im,...mjk->...ijk", inverse.mT @ inverse, turned)
+            return half + half.swapaxes(-3, -2)
+
+        inverse, bends = np.linalg.inv(self.jacobian(u)), self.tensor(self.second, u, 3)
+        return -slopes(inverse, bends), slopes(np.abs(inverse), np.abs(bends))

@@ -1,0 +1,121 @@
+"""Reads a formula. Its text is never run as Python."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from mirrorlab.arguments import number
+from mirrorlab.formulas.expression import FUNCTIONS, Expression, Operation, apply
+
+LONGEST, DEEPEST = 500, 40
+LARGEST_NUMBER, LARGEST_EXPONENT = 1e100, 1e3
+
+CONSTANTS = {"pi": math.pi, "π": math.pi, "e": math.e, "E": math.e}
+SPELLINGS = {"**": "^", "−": "-", "×": "*", "·": "*", "ln": "log", "Abs": "abs"} | {
+    f"arc{name[1:]}": name for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")
+}
+PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 3}
+NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+NAME = re.compile(r"[A-Za-z_α-ω][A-Za-z_α-ω0-9]*")
+TOKEN = re.compile(rf"{NUMBER.pattern}|{NAME.pattern}|\*\*|\S")
+
+
+class Parser:
+    """Precedence climbing over one formula's tokens."""
+
+    def __init__(self, text: str, names: Mapping[str, Expression]) -> None:
+        self.text, self.names = text, names
+        found = [(SPELLINGS.get(m[0], m[0]), m.start()) for m in TOKEN.finditer(text)]
+        self.tokens = [("", len(text)), *reversed(found)]
+        self.depths: dict[Expression, int] = {}
+        self.used: set[str] = set()
+
+    def error(self, cause: str, place: int) -> ValueError:
+        where = f"at character {place + 1}" if place < len(self.text) else "at its end"
+        return ValueError(f"formula {self.text!r}, {where}: {cause}")
+
+    def expect(self, wanted: str) -> None:
+        token, place = self.tokens.pop()
+        if token != wanted:
+            advice = "; write products with *" if re.match(r"[\w(]", token) else ""
+            cause = f"unexpected {token!r}{advice}" if token else f"{wanted!r} is missing"
+            raise self.error(cause, place)
+
+    def expression(self, least: int = 1, nesting: int = 0) -> Expression:
+        """Read on while operators bind at least this tightly. Powers group from the right."""
+        left = self.operand(nesting + 1)
+        while PRECEDENCE.get(self.tokens[-1][0], 0) >= least:
+            operator, place = self.tokens.pop()
+            right = self.expression(PRECEDENCE[operator] + (operator != "^"), nesting + 1)
+            left = self.build(place, operator, left, right)
+        return left
+
+    def operand(self, nesting: int) -> Expression:
+        token, place = self.tokens.pop()
+        if nesting > DEEPEST:
+            raise self.error(f"it is nested more than {DEEPEST} deep", place)
+        if token in ("+", "-"):
+            return self.build(place, token, 0.0, self.expression(PRECEDENCE["^"], nesting))
+        if token in FUNCTIONS:
+            if self.tokens[-1][0] != "(":
+                raise self.error(f"{token} needs its argument in parentheses", place)
+            return self.build(place, token, self.operand(nesting))
+        if token == "(":
+            inside = self.expression(nesting=nesting)
+            self.expect(")")
+            return inside
+        if NUMBER.fullmatch(token):
+            return self.build(place, "+", 0.0, float(token))
+        if token in self.names or token in CONSTANTS:
+            self.used.add(token)
+            return {**CONSTANTS, **self.names}[token]
+        if not NAME.fullmatch(token):
+            raise self.error(f"unexpected {token!r}" if token else "a value is missing", place)
+        if self.tokens[-1][0] == "(":
+            raise self.error(f"unknown function {token!r}. Known: {', '.join(FUNCTIONS)}", place)
+        known = ", ".join(self.names)
+        raise self.error(f"{token!r} is no variable or given parameter. Known: {known}", place)
+
+    def build(self, place: int, name: str, *operands: Expression) -> Expression:
+        result, last = apply(name, *operands), operands[-1]
+        if name == "/" and last == 0:
+            raise self.error("division by zero", place)
+        if isinstance(result, float) and not abs(result) <= LARGEST_NUMBER:
+            cause = "is not a real number" if math.isnan(result) else "is too large"
+            raise self.error(f"a constant {cause}", place)
+        if isinstance(result, Operation):
+            if name == "^" and isinstance(last, float) and abs(last) > LARGEST_EXPONENT:
+                raise self.error(f"the exponent is too large: over {LARGEST_EXPONENT:g}", place)
+            self.depths[result] = 1 + max(self.depths.get(part, 0) for part in result.operands)
+            if self.depths[result] > DEEPEST:
+                raise self.error(f"it is more than {DEEPEST} operations deep", place)
+        return result
+
+
+def parse(
+    texts: Sequence[str], variables: Sequence[str], parameters: Mapping[str, Any]
+) -> list[Expression]:
+    """The formulas, with each parameter's value in its place.
+
+    >>> parse(["-2^k"], ["u"], {"k": 2})
+    [-4.0]
+    """
+    names: dict[str, Expression] = {variable: variable for variable in variables}
+    for name, value in parameters.items():
+        if name in names or name in FUNCTIONS or name in SPELLINGS:
+            raise ValueError(f"{name!r} is a variable or a function, and cannot name a parameter")
+        names[name] = number(f"parameter {name}", value)
+    expressions, unused = [], set(parameters)
+    for text in texts:
+        if not isinstance(text, str):
+            raise ValueError(f'a formula must be text such as "sinh(u)", got {text!r}')
+        if len(text) > LONGEST:
+            raise ValueError(f"formula is too long: {len(text)} characters, against {LONGEST}")
+        parser = Parser(text, names)
+        expressions.append(parser.expression())
+        parser.expect("")
+        unused -= parser.used
+    if unused:
+        raise ValueError(f"parameter {min(unused)!r} does not appear in {', '.join(texts)}")
+    return expressions
