@@ -63,6 +63,11 @@ def test_at_the_literal_step_size_the_regret_is_that_of_standing_still(result):
     np.testing.assert_allclose(regret / regret.horizon, 0.98, rtol=1e-9)
 
 
+def test_steps_that_coincide_are_within_any_factor(result):
+    sweeps = result[0]["sweeps"].sel(steps="any")
+    assert judge_factor(sweeps.assign(norm_gap=0 * sweeps.norm_gap)).verdict == "holds"
+
+
 def test_a_gap_that_outgrows_the_factor_in_g_fails(result):
     sweeps = result[0]["sweeps"].sel(steps="any")
     assert judge_factor(sweeps.assign(floor_gap=1e-40 * sweeps.G**5)).verdict == "fails"

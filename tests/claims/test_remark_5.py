@@ -57,6 +57,11 @@ def test_the_paths_end_as_the_product_of_their_steps_says(result):
     np.testing.assert_allclose(distance, 0.4 * (1 - (1 - 0.25 / rounds) ** rounds), rtol=1e-9)
 
 
+def test_a_geometry_with_no_gap_meets_its_constant_of_zero(perform):
+    flat = {"settings": [{"geometry": "euclidean", "domain": "box(dim=1, low=-1, high=1)"}]}
+    assert perform(Remark5(**FIELDS | flat))[1]["remark-5-constant"].finding.verdict == "holds"
+
+
 @pytest.mark.parametrize(
     ("change", "cause"), [({"horizons": [101]}, "even"), ({"etas": [0.1, 50]}, "too large")]
 )

@@ -144,7 +144,7 @@ class Boundary(Experiment):
                 source="Appendix B",
                 statement="With a floor ∝ T^(−1/23), OGD on x = u²/4 has regret O(T^(22/23)) "
                 "against the unsmoothed simplex.",
-                predicted="exponent 0.957, told from 1",
+                predicted="exponent nearer to 22/23 = 0.957 than to 1",
                 quantity="exponent of the worst regret in T, at the worse of two step sizes",
                 finding=judge_smoothed(smoothed.sel(floor="shrinking"), self.dim),
                 control="A floor that does not shrink",

@@ -7,7 +7,7 @@ OGD. Without a projection the coordinates do not interact, so one is enough.
 import numpy as np
 import xarray as xr
 
-from mirrorlab.claims.one_step import MISMATCH
+from mirrorlab.claims.one_step import MISMATCH, least_gap
 from mirrorlab.claims.specs import Setting
 from mirrorlab.domains.boxes import Box
 from mirrorlab.geometry.base import Geometry
@@ -36,18 +36,21 @@ def interior_probes(geometry: Geometry, box: Box, etas: list[float], points: int
     return xr.Dataset(variables, {"eta": etas, "steps": ["matched", "mismatched"]})
 
 
-def interior_gaps(geometry: Geometry, probes: xr.Dataset, apart: xr.DataArray) -> xr.Dataset:
+def interior_gaps(
+    geometry: Geometry, box: Box, probes: xr.Dataset, apart: xr.DataArray
+) -> xr.Dataset:
     """The constant at each point, and the largest remainder at each η, from OMD − OGD."""
     x, apart = probes.x.squeeze("coordinate"), apart.squeeze("coordinate")
     u = geometry.q_inverse(x.values)
     constant = x.copy(data=geometry.slope(u, x.values) ** 2 * geometry.bend(u, x.values) / 2)
     scale = (probes.eta * probes.gradient) ** 2
+    remainder = abs(apart - scale * constant).max(["point", "g"])
     return xr.Dataset(
         {
             "x": x,
             "predicted": constant,
             "measured": (apart / scale).isel(eta=0, g=0, steps=0, drop=True),
             "leading_term": abs(scale * constant).max(["point", "g"]),
-            "remainder": abs(apart - scale * constant).max(["point", "g"]),
+            "remainder": remainder.where(remainder > least_gap(geometry, box), 0.0),
         }
     )

@@ -76,7 +76,10 @@ class Lemma4(Experiment):
 
         lemma = "From a shared point, one step of OMD and one of OGD land O(η^(3/2)) apart."
         remark = row(
-            "remark-5", "Where no projection acts, they land O(η²) apart.", "unprojected", 2
+            "remark-5",
+            "Where no projection acts, the two steps land O(η²) apart.",
+            "unprojected",
+            2,
         )
         if check["worst"].always_projected.all():
             remark = replace(remark, finding=Finding(np.nan, np.nan, Verdict.UNMET))

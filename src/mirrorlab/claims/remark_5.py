@@ -97,7 +97,7 @@ class Remark5(Experiment):
         for i, setting in enumerate(self.settings):
             name = f"interior-{i}"
             apart = runs["omd"][name].x - runs["ogd"][name].x
-            interior.append(interior_gaps(setting.geometry.build(), losses[name], apart))
+            interior.append(interior_gaps(*interval(setting), losses[name], apart))
         by_dim = [gaps(runs, f"simplex-{dim}", Entropy(), Simplex(dim)) for dim in self.dims]
         gap = xr.concat(by_dim, "dim").assign_coords(dim=self.dims)
         growth = gap.drop_sel(projection="none") / gap.sel(projection="none", drop=True)
@@ -112,7 +112,8 @@ class Remark5(Experiment):
     def claims(self, check: Bundle) -> list[Claim]:
         def constant(steps: str) -> Finding:
             smallest = check["interior"].sel(steps=steps).isel(eta=0)
-            share = float((smallest.remainder / smallest.leading_term).max())
+            shares = smallest.remainder / smallest.leading_term
+            share = float(shares.where(smallest.remainder > 0, 0.0).max())
             return Finding(round(share, 5), 1e-5, Verdict.of(share <= AGREEMENT))
 
         def shrinks(projection: str) -> Finding:

@@ -87,7 +87,9 @@ def exponent_in_g(sweeps: xr.Dataset) -> float:
 
 def judge_factor(sweeps: xr.Dataset) -> Finding:
     """The gap must be under the bound, and not gain on it as G grows or as G_F shrinks."""
-    fits = np.array([exponent(sweeps.G_F, gap) for gap in sweeps.norm_gap])
+    fits = np.array([exponent(sweeps.G_F, gap) for gap in sweeps.norm_gap if gap.any()])
+    if not fits.size:  # The two steps coincide.
+        return Finding(0.0, 0.0, Verdict.HOLDS)
     in_norm, uncertainty = fits[fits[:, 0].argmin()].round(3).tolist()
     in_g = exponent_in_g(sweeps)
     above = (sweeps.floor_gap > sweeps.floor_bound).any() | (

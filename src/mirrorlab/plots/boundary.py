@@ -1,5 +1,7 @@
 """The tempered geometry at floor 0, above Appendix B's smoothed simplex."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
@@ -78,6 +80,8 @@ def smoothed_regret(axes: Axes, fits: xr.Dataset) -> None:
     guide = through * (rounds / rounds[-1]) ** (-1 / 23)
     axes.plot(rounds, guide, **style.BOUND)
     axes.annotate("regret ∝ $T^{22/23}$", (rounds[0], 0.8 * guide[0]), va="top", size=7)
+    beside: dict[str, Any] = {"color": style.COLOURS["omd"], "size": 7, "ha": "right"}
+    axes.text(0.97, 0.04, "solid, under each dashed line: OMD", transform=axes.transAxes, **beside)
     axes.set(xscale="log", xlabel="horizon T", ylabel="worst regret ÷ T")
     axes.set_ylim(0, 1.55 * axes.get_ylim()[1])
     list_exponents(axes, curves, "upper right", named=True)
