@@ -109,6 +109,12 @@ def test_the_default_step_learns_from_large_values_in_any_unit(forecasts, save):
     assert found["max_distance"] < 0.05
 
 
+def test_the_default_step_is_stable_without_a_constraint(forecasts, save):
+    setting = ["--geometry", "euclidean", "--domain", "unconstrained", "--start", "0.3,0.3,0.4"]
+    found = summary(save(forecasts), "--kind", "regression", "--target", "a", *setting)
+    assert found["omd"]["rmse"] < 2 * found["best_fixed_rmse"]
+
+
 @pytest.mark.parametrize("eta", [0.05, 1000, 1e100])
 def test_large_steps_and_losses_leave_weights_that_sum_to_one(eta, forecasts, save):
     for kind in (["losses"], ["regression", "--target", "a"]):

@@ -44,6 +44,7 @@ SAVED = {
     "CR": lambda t: t.to_csv(lineterminator="\r"),
     "title": lambda t: "Prices, daily, 2024\n\n" + t.to_csv(),
     "padded title": lambda t: "Prices;;;\nRate;0,05;;\n;;;\n" + t.to_csv(sep=";", decimal=","),
+    "dated title": lambda t: "Prices 2024-01-01 on, daily, close, USD\n" + t.to_csv(),
     "title, no header": lambda t: "Prices in 2024\n" + t.to_csv(header=False),
     "comments": lambda t: (
         "# a, b; c\n" + t.to_csv().replace("\n2024-02-01", "\n# 1, 2\n2024-02-01")
@@ -68,6 +69,12 @@ SAVED = {
     "newest first, month first": lambda t: t[::-1].to_csv(date_format="%m/%d/%y"),
     "newest first, month names": lambda t: t[::-1].to_csv(date_format="%b %d, %Y"),
     "newest first, digits": lambda t: t[::-1].to_csv(date_format="%Y%m%d", header=False),
+    "newest first, months": lambda t: t.set_axis(pd.date_range("2019", periods=60, freq="MS"))[
+        ::-1
+    ].to_csv(date_format="%b-%y"),
+    "newest first, in one year": lambda t: t.set_axis(
+        pd.MultiIndex.from_product([[2024], range(60)], names=["year", "day"])
+    )[::-1].to_csv(),
     "newest first, times": lambda t: t[::-1].tz_localize("CET").to_csv(),
 }
 

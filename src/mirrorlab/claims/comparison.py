@@ -43,7 +43,7 @@ def comparison(
     learner, _ = (Learner(name, geometry, domain) for name in ALGORITHMS)  # Both must be supported.
     losses.facing(domain := learner.domain)
     start = learner.admit("start", domain.centre() if start is None else array("start", start, 1))
-    eta = default_eta(losses, geometry, start) if eta is None else positive("eta", eta)
+    eta = default_eta(losses, geometry, domain, start) if eta is None else positive("eta", eta)
 
     kept = _evenly(losses.rounds, min(KEPT_ROUNDS, KEPT_NUMBERS // losses.dim))
     ends = _evenly(losses.rounds, horizons)
@@ -75,8 +75,8 @@ def comparison(
     )
 
 
-def default_eta(losses: TableLosses, geometry: Geometry, start: Array) -> float:
-    """√(2·max(1, ln d)/T) / (G·‖q′(u₁)‖₂), to two digits.
+def default_eta(losses: TableLosses, geometry: Geometry, domain: Domain, start: Array) -> float:
+    """√(2·max(1, ln d)/T) / (G·‖q′(u₁)‖₂), to two digits, or less if a regression would overshoot.
 
     G is the root mean square over the rounds of ‖∇fₜ(x₁)‖∞ at the start x₁ = q(u₁). For entropy on
     the simplex ‖q′‖₂ is 1, and this is exponentiated gradient's usual step. In another geometry it
@@ -86,12 +86,25 @@ def default_eta(losses: TableLosses, geometry: Geometry, start: Array) -> float:
     if not (largest := sizes.max()):
         return 1.0  # The start is never left.
     typical = largest * np.sqrt(np.mean((sizes / largest) ** 2))
-    slope = np.linalg.norm(geometry.slope(geometry.q_inverse(start), start) * np.ones_like(start))
+    rates = geometry.slope(geometry.q_inverse(start), start) ** 2 * np.ones_like(start)
     with np.errstate(divide="ignore"):
-        eta = np.sqrt(2 * max(1, np.log(losses.dim)) / losses.rounds) / typical / slope
+        eta = np.sqrt(2 * max(1, np.log(losses.dim)) / losses.rounds / rates.sum()) / typical
+    if isinstance(losses, SquaredLosses) and 0 < eta < np.inf:
+        eta /= max(1, eta * _curvature(losses.features, rates, domain))
     if not 0 < eta < np.inf:
         raise ValueError("these losses and this start give no default step size. Give --eta")
     return float(f"{eta:.2g}")
+
+
+def _curvature(features: Array, rates: Array, domain: Domain) -> float:
+    """The most, over the rounds, that a step of η = 1 moves the prediction per unit of its error.
+
+    A step moves xᵢ by q′(uᵢ)² = `rates` times its gradient, less what a fixed sum takes back.
+    """
+    moves = np.einsum("ti,ti,i->t", features, features, rates)
+    if domain.constraint and domain.constraint.equality:
+        moves -= (features @ rates) ** 2 / rates.sum()
+    return moves.max()
 
 
 def _gradient_sizes(losses: TableLosses, x: Array) -> Array:

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 import xarray as xr
+from numpy.typing import ArrayLike
 from pydantic import Field, PositiveFloat, model_validator
 
 from mirrorlab.claims import fits
@@ -62,10 +63,11 @@ class Stocks(Experiment):
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
         learner = ("ogd", Euclidean()) if algorithm == "gd" else (algorithm, Entropy())
         portfolio = restore(losses["prices"])
-        setting = *learner, Simplex(portfolio.dim), portfolio
+        domain = Simplex(portfolio.dim)
+        etas: dict[str, ArrayLike] = {"one": self.eta, "sweep": self.sweep}
         return {
-            "one": run(*setting, self.eta, record="all", regret=False),
-            "sweep": run(*setting, self.sweep, record="all", regret=False),
+            name: run(*learner, domain, portfolio, eta, record="all", regret=False)
+            for name, eta in etas.items()
         }
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:

@@ -36,7 +36,7 @@ class Block:
 def read_block(spec: TableSpec) -> Block:
     cells, layout = load(spec)
     missing = pd.DataFrame({i: is_missing(cells[i]) for i in cells})
-    is_blank = missing.all(axis=1)
+    is_past_the_end = missing.all(axis=1)[::-1].cummin()[::-1]
     missing.loc[_remarks(cells[0], missing)] = True
     roles = find_roles(cells, missing, layout.names)
     names = [name or str(i + 1) for i, name in enumerate(layout.names)]
@@ -51,7 +51,7 @@ def read_block(spec: TableSpec) -> Block:
         raise ValueError("no row has a number in every chosen column")
     skipped = {
         "above the table": layout.start - any(layout.names),
-        "without numbers": (is_empty & ~is_blank).sum(),
+        "without numbers": (is_empty & ~is_past_the_end).sum(),
         "with a missing value": is_incomplete.sum(),
     }
     notes = set_aside(names, roles, chosen)
@@ -99,6 +99,8 @@ def _labels(
         for i, role in enumerate(roles):
             if role == wanted and i not in chosen:
                 labels = cells[i][kept]
+                if len(labels) > 1 and (labels == labels.iloc[0]).all():
+                    continue
                 if _SUMMARY.fullmatch(str(labels.iloc[-1])):
                     raise ValueError(
                         f"row {labels.index[-1]} ({labels.iloc[-1]}) sums up the table. Remove it"

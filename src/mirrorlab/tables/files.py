@@ -22,6 +22,8 @@ HEAD_CHARACTERS = 2**20
 def load(spec: TableSpec) -> tuple[pd.DataFrame, Layout]:
     """The cells, with columns numbered from 0 and rows numbered as an editor shows them."""
     suffix = spec.file.suffix.lower()
+    if not spec.file.is_file():
+        raise ValueError("it is not a regular file" if spec.file.exists() else "no such file")
     if spec.sheet is not None and suffix != ".xlsx":
         raise ValueError("--sheet is for .xlsx workbooks")
     try:

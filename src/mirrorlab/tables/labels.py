@@ -81,11 +81,11 @@ def is_newest_first(labels: pd.Series, role: Role) -> bool:
 
 
 def _readings(labels: pd.Series) -> list[pd.Series]:
-    """The dates as ISO 8601, or else with the month first and with the day first."""
+    """The dates as ISO 8601 or Excel's Jan-24, or else both month first and day first."""
     text = labels.astype(str).str.strip()
-    iso = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
-    if iso.notna().all():
-        return [iso]
+    for pattern in ("ISO8601", "%b-%y"):
+        if (dates := pd.to_datetime(text, format=pattern, errors="coerce", utc=True)).notna().all():
+            return [dates]
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         return [
             pd.to_datetime(text, dayfirst=dayfirst, errors="coerce", utc=True)

@@ -76,9 +76,10 @@ def _first_data_row(head: list[Row], usual: list[Content], header: bool | None) 
         pairs = list(zip(map(content, row), usual, strict=False))
         if _is_comment(row) or not any(row):
             continue
-        if ("date", "date") in pairs and sum(map(bool, row)) > 1:
+        numbers = [cell for cell in row if _holds_number(cell)]
+        if ("date", "date") in pairs and (numbers or not may_be_header) and len(row) >= len(usual):
             return index
-        if numbers := [cell for cell in row if _holds_number(cell)]:
+        if numbers:
             is_worded = any(each == "word" != below for each, below in pairs)
             is_worded |= pairs[0] == ("missing", "date")
             is_remark = pairs[0][0] == "word" and sum(map(bool, row)) <= 2 < len(usual)
