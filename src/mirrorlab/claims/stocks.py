@@ -61,12 +61,12 @@ class Stocks(Experiment):
         return {"prices": store(table.losses).assign_coords(coordinate=table.columns, year=year)}
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
-        learner = ("ogd", Euclidean()) if algorithm == "gd" else (algorithm, Entropy())
+        method, geometry = ("ogd", Euclidean()) if algorithm == "gd" else (algorithm, Entropy())
         portfolio = restore(losses["prices"])
         domain = Simplex(portfolio.dim)
         etas: dict[str, ArrayLike] = {"one": self.eta, "sweep": self.sweep}
         return {
-            name: run(*learner, domain, portfolio, eta, record="all", regret=False)
+            name: run(method, geometry, domain, portfolio, eta, record="all", regret=False)
             for name, eta in etas.items()
         }
 
