@@ -11,8 +11,8 @@ from mirrorlab.claims.lemma_6 import Lemma6
 from mirrorlab.plots.lemma_6 import draw
 
 
-def checked(perform, domain):
-    setting = {"geometry": "entropy", "domain": domain}
+def checked(perform, domain, geometry="entropy"):
+    setting = {"geometry": geometry, "domain": domain}
     experiment = Lemma6(settings=[setting], horizons=[300, 1000, 3000], points=3, seeds=2)
     check, claims = perform(experiment)
     return check, list(claims.values())
@@ -37,6 +37,16 @@ def test_floor_zero_is_measured_but_outside_the_lemma(perform):
     assert np.isfinite(check["sweeps"].adversarial).all()
     assert np.isinf(check["sweeps"].corrected).all()
     assert len(draw(check).axes) == 6
+
+
+def test_the_euclidean_geometry_attains_the_bound(perform):
+    _, (bound, *_) = checked(perform, "box(dim=2, low=0, high=1000)", "euclidean")
+    assert bound.finding.value == pytest.approx(1, abs=0.01) and bound.finding.verdict == "holds"
+
+
+def test_horizons_too_short_to_leave_the_floor_show_no_rate(perform):
+    _, (*_, rate) = checked(perform, "box(dim=1, low=1e-6, high=1)", "log_barrier")
+    assert rate.finding.verdict == "assumptions not met"
 
 
 @settings(max_examples=10)

@@ -43,6 +43,7 @@ def test_floor_zero_and_the_true_simplex_are_outside_the_theorem(perform, domain
 def test_the_euclidean_algorithms_have_the_same_regret(perform):
     check, _ = checked(perform, {"geometry": "euclidean", "domain": "box(dim=2, low=0, high=1000)"})
     assert not check["apart"].difference.any()
+    draw(check).draw_without_rendering()
     assert check["worst"].exponent.sel(step="root").values == pytest.approx(0.5, abs=0.02)
 
 

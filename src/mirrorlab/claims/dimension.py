@@ -6,6 +6,7 @@ import numpy as np
 import xarray as xr
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, field_validator
 
+from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Finding, Settings, Verdict
 from mirrorlab.claims.fits import mean
 from mirrorlab.claims.sequences import LossSpec
@@ -13,6 +14,7 @@ from mirrorlab.claims.worst_regret import Opponents, final_regret, rising, worst
 from mirrorlab.domains.balls import Simplex
 from mirrorlab.geometry.entropy import Entropy
 from mirrorlab.geometry.euclidean import Euclidean
+from mirrorlab.losses.base import Losses
 
 Dims = Annotated[list[Annotated[int, Field(ge=2)]], AfterValidator(rising)]
 
@@ -45,18 +47,14 @@ class DimensionSweep(Settings):
 
     def regrets(self, losses: Bundle, algorithm: str) -> xr.DataArray:
         """Along dim, family, seed and eta."""
-        learner = ("ogd", Euclidean()) if algorithm == "gd" else (algorithm, Entropy())
+        name, geometry = ("ogd", Euclidean()) if algorithm == "gd" else (algorithm, Entropy())
         etas = np.geomspace(*self.etas)
 
-        def play(dim: int) -> xr.DataArray:
-            return self.opponents.play(
-                losses,
-                dim,
-                lambda faced: final_regret(*learner, Simplex(dim), faced, etas),
-                eta=etas,
-            )
+        def measure(faced: Losses) -> Array:
+            return final_regret(name, geometry, Simplex(faced.dim), faced, etas)
 
-        table = xr.concat([play(dim) for dim in self.dims], "dim").assign_coords(dim=self.dims)
+        tables = [self.opponents.play(losses, dim, measure, eta=etas) for dim in self.dims]
+        table = xr.concat(tables, "dim").assign_coords(dim=self.dims)
         return table.squeeze("horizon", drop=True)
 
     def summary(self, regret: xr.DataArray) -> xr.Dataset:

@@ -23,6 +23,10 @@ TOLERANCE = 0.1
 """On an exponent. It is wider than elsewhere, as a minimum over a grid of η moves in jumps."""
 NEAR = 0.1
 """A bound is loose if no adversary comes within this factor of it."""
+WHOLE = 1 + 1e-9
+"""The Euclidean geometry attains the bound, so a ratio may pass 1 by rounding."""
+STALLED = 0.5
+"""At this share of the regret of a learner that hardly moves, a horizon is too short for a rate."""
 LOUDNESS = np.logspace(-2, 2, 9)
 """The values of G_F/(G√μ). Up to 1, the printed last term is at least the corrected one."""
 HASTE = 10.0
@@ -124,20 +128,20 @@ class Lemma6(Experiment):
 
     def judge_bound(self, ratios: xr.DataArray) -> Finding:
         nearest = float(ratios.max(skipna=False))
-        verdict = Verdict.LOOSE if nearest < NEAR else Verdict.of(nearest <= 1)
+        verdict = Verdict.LOOSE if nearest < NEAR else Verdict.of(nearest <= WHOLE)
         return self.unless_unmet(nearest, 0.0, verdict)
 
     def judge_misprint(self, loud: xr.Dataset) -> Finding:
         printed, corrected = float(loud.over_printed.max()), float(loud.over_corrected.max())
-        repaired = Verdict.CORRECTED if corrected <= 1 else Verdict.FAILS
-        return self.unless_unmet(printed, 0.0, Verdict.HOLDS if printed <= 1 else repaired)
+        repaired = Verdict.CORRECTED if corrected <= WHOLE else Verdict.FAILS
+        return self.unless_unmet(printed, 0.0, Verdict.HOLDS if printed <= WHOLE else repaired)
 
     def judge_exponents(self, fits: xr.Dataset, name: str) -> Finding:
         """The rates are limits: horizons at which C = 0 does not yet give √T cannot show them."""
         excess = (fits[name] - 1 / fits.power).transpose("setting", "power")
         furthest = np.unravel_index(abs(excess.values).argmax(), excess.shape)
         spread = fits[f"{name}_uncertainty"].broadcast_like(excess).transpose(*excess.dims)
-        if not (abs(fits.control - 1 / 2) <= TOLERANCE).all():
+        if ((fits.stall > STALLED) | (fits.control > 1 / 2 + TOLERANCE)).any():
             verdict = Verdict.UNMET
         elif (excess <= TOLERANCE).all():
             verdict = Verdict.LOOSE if (excess < -TOLERANCE).any() else Verdict.HOLDS

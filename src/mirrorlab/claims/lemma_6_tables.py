@@ -67,7 +67,10 @@ def tables(found: Constants, plan: Bundle, runs: Bundle) -> Bundle:
 
 
 def exponents(calm: xr.DataArray, hostile: xr.DataArray) -> xr.Dataset:
-    """Of T in the worst adversary's regret at the best step size, for each p and for C = 0."""
+    """Of T in the worst adversary's regret at the best step size, for each p and for C = 0.
+
+    `stall` is the best regret over the worst of any step size, at C = 0 and the shortest horizon.
+    """
     control, best = (regret.max("adversary").min("step") for regret in (calm, hostile))
     fits = np.array([exponent(best.horizon, row) for row in best.transpose("power", ...)])
     plain = exponent(control.horizon, control)
@@ -77,6 +80,7 @@ def exponents(calm: xr.DataArray, hostile: xr.DataArray) -> xr.Dataset:
             "exponent_uncertainty": ("power", fits[:, 1]),
             "control": plain.value,
             "control_uncertainty": plain.uncertainty,
+            "stall": float(control[0] / calm.isel(horizon=0).max()),
         },
         {"power": best.power},
     )

@@ -32,7 +32,7 @@ def peak(function: Callable[..., Array], low: float, high: float, arguments: int
         with np.errstate(all="ignore"):
             values = function(*grid)
         values = np.where(np.isfinite(values), values, np.inf)
-        best = np.unravel_index(values.argmax(), values.shape)
+        best = tuple(map(int, np.unravel_index(values.argmax(), values.shape)))
         if np.isinf(values[best]):
             break
         axes = [

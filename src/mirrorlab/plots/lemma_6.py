@@ -1,14 +1,16 @@
 """Lemma 6: regret against C, η and T beside the bound, and what each term of the bound is worth."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mirrorlab.plots import style
-from mirrorlab.plots.mosaic import name_of, ragged_page
+from mirrorlab.plots.mosaic import name_of, ragged_page, share_heights
 
-HOLLOW = {"markerfacecolor": "white", "linewidth": 0.8}
+HOLLOW: dict[str, Any] = {"markerfacecolor": "white", "linewidth": 0.8}
 PRINTED = {**style.GUIDE, "linewidth": 1.0}
 
 
@@ -25,9 +27,8 @@ def draw(check: dict[str, xr.Dataset]) -> Figure:
             regret_panel(axes, x, regrets, index)
             axes.set_xlabel(f"{meaning} {symbol}")
             style.heading(axes, 3 * index + column, f"Against {symbol}")
-        row[0].set_ylabel(
-            f"{name_of(name, 22)}\nworst regret" if len(names) > 1 else "worst regret"
-        )
+        whose = f"{name_of(name, 22)}\n" if len(names) > 1 else ""
+        share_heights(row, 0.12, f"{whose}worst regret")
         excess_curves(excess, own["excess"], index)
         loud_curves(loud, own["loud"], index)
         exponent_marks(powers, own["exponents"], index, name_of(name, 50))
@@ -36,6 +37,11 @@ def draw(check: dict[str, xr.Dataset]) -> Figure:
         style.heading((excess, loud, powers)[column], 3 * len(names) + column, text)
     style.legend(figure, columns=4 if max(map(len, names)) < 25 else 3)
     return figure
+
+
+def nested(index: int) -> dict[str, Any]:
+    """Settings often coincide, so each one's marks are smaller than those that they cover."""
+    return style.series(index, markersize=max(5.2 - 2 * index, 3))
 
 
 def key(axes: Axes) -> None:
@@ -63,8 +69,6 @@ def regret_panel(axes: Axes, x: xr.DataArray, regrets: xr.Dataset, index: int) -
     axes.set(xscale="log", yscale="log")
     nearest = float((regrets.adversarial / regrets.corrected).max())
     note = f"reaches {nearest:.0%} of the bound" if nearest else "the bound is infinite"
-    low, high = axes.get_ylim()
-    axes.set_ylim(low, high * (high / low) ** 0.12)
     axes.text(0.5, 0.99, note, transform=axes.transAxes, ha="center", va="top", size=7, color="0.3")
 
 
@@ -78,11 +82,11 @@ def excess_curves(axes: Axes, excess: xr.Dataset, index: int) -> None:
 def loud_curves(axes: Axes, loud: xr.Dataset, index: int) -> None:
     for ratio, line in [(loud.over_printed, PRINTED), (loud.over_corrected, style.BOUND)]:
         if ratio.any():
-            axes.plot(loud.loudness, ratio, **{**line, **style.series(index, markersize=2.5)})
+            axes.plot(loud.loudness, ratio, **{**line, **nested(index)})
 
 
 def exponent_marks(axes: Axes, fits: xr.Dataset, index: int, label: str) -> None:
-    mark = style.series(index, linestyle="", elinewidth=0.7, label=label)
+    mark = {**nested(index), "linestyle": "", "elinewidth": 0.7, "label": label}
     axes.errorbar(fits.power, fits.exponent, yerr=fits.exponent_uncertainty, **mark)
     axes.plot([1, 2], [fits.control] * 2, **style.CONTROL, zorder=1)
 

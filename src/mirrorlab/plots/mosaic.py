@@ -20,6 +20,16 @@ def ragged_page(title: str, rows: list[tuple[int, float]]) -> tuple[Figure, list
     ]
 
 
+def share_heights(row: list[Axes], headroom: float, label: str) -> None:
+    """One logarithmic y-axis for the row, with this share of its height added for a note."""
+    lows, highs = zip(*(axes.get_ylim() for axes in row), strict=True)
+    low, high = min(lows), max(highs)
+    for axes in row:
+        axes.set_ylim(low, high * (high / low) ** headroom)
+        axes.tick_params(which="both", labelleft=axes is row[0])
+    row[0].set_ylabel(label)
+
+
 def name_of(label: object, width: int, lines: int = 2) -> str:
     """A user's label, wrapped and cut to fit."""
     return style.literal(textwrap.fill(str(label), width, max_lines=lines, placeholder="…"))

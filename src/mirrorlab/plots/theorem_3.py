@@ -1,15 +1,17 @@
 """Theorem 3: the worst regret against T, the two algorithms' difference, each family's exponent."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mirrorlab.plots import style
-from mirrorlab.plots.mosaic import name_of, ragged_page
+from mirrorlab.plots.mosaic import name_of, ragged_page, share_heights
 
 STEPS = {"theorem": "$η \\propto T^{-2/3}$", "root": "$η \\propto T^{-1/2}$"}
-FILL = {"theorem": {}, "root": {"markerfacecolor": "white"}}
+FILL: dict[str, dict[str, Any]] = {"theorem": {}, "root": {"markerfacecolor": "white"}}
 ACROSS = 4
 """The most settings in a row."""
 
@@ -25,25 +27,9 @@ def draw(check: dict[str, xr.Dataset]) -> Figure:
         bound = check["constants"].bound.sel(setting=name)
         axes.plot(bound.horizon, bound, **style.BOUND, label=f"OMD's bound at {STEPS['theorem']}")
         style.heading(axes, index, name_of(name, 22) if len(names) > 1 else "Regret")
-    low, high = (extreme([axes.get_ylim() for axes in panels]) for extreme in (np.min, np.max))
-    for index, axes in enumerate(panels):
-        axes.set_ylim(low, high * (high / low) ** 0.25)  # Room for the exponents.
-        axes.set_ylabel("" if index % ACROSS else "worst regret")
-        axes.tick_params(labelleft=not index % ACROSS)
-    for step, text in STEPS.items():
-        apart.plot([], [], "o", color="black", label=text, **FILL[step])
-    for index, name in enumerate(names):
-        line = style.series(index, linewidth=0.9)
-        apart.plot([], [], **line, label=name_of(name, 50))
-        difference = check["apart"].difference.sel(setting=name)
-        for step in STEPS:
-            if (seeds := difference.sel(step=step).transpose("seed", ...)).any():
-                style.band(apart, seeds.horizon, seeds.where(seeds > 0), **line, **FILL[step])
-    apart.set(
-        xscale="log", yscale="log", xlabel="horizon T", ylabel="largest |OGD − OMD| in regret"
-    )
-    if not check["apart"].difference.any():
-        apart.text(0.5, 0.5, "the regrets coincide", transform=apart.transAxes, ha="center")
+    for first in range(0, len(panels), ACROSS):
+        share_heights(panels[first : first + ACROSS], 0.25, "worst regret")
+    difference_panel(apart, check["apart"].difference)
     family_panel(families, check["families"])
     style.heading(apart, len(names), "OGD against OMD")
     style.heading(families, len(names) + 1, "One family alone")
@@ -81,6 +67,24 @@ def regret_panel(axes: Axes, worst: xr.Dataset) -> None:
     )
 
 
+def difference_panel(axes: Axes, difference: xr.DataArray) -> None:
+    """It also puts the step sizes and the settings in the legend."""
+    for step, text in STEPS.items():
+        axes.plot([], [], "o", color="black", label=text, **FILL[step])
+    for index, own in enumerate(difference.transpose("setting", "step", "seed", "horizon")):
+        line = style.series(index, linewidth=0.9)
+        axes.plot([], [], **line, label=name_of(own.setting.item(), 50))
+        for step in STEPS:
+            seeds = own.sel(step=step)
+            style.band(axes, seeds.horizon, seeds.where(seeds > 0), **line, **FILL[step])
+    if (difference > 0).all("seed").any():
+        axes.set(xscale="log", yscale="log")
+    else:
+        axes.set(xticks=[], yticks=[])
+        axes.text(0.5, 0.5, "the regrets\ncoincide", transform=axes.transAxes, ha="center")
+    axes.set(xlabel="horizon T", ylabel="largest |OGD − OMD| in regret")
+
+
 def family_panel(axes: Axes, fits: xr.Dataset) -> None:
     """A family whose regret is not always positive has no exponent."""
     count, rows = fits.sizes["setting"], np.arange(fits.sizes["family"])
@@ -100,4 +104,4 @@ def family_panel(axes: Axes, fits: xr.Dataset) -> None:
     axes.set_xticks([0, 1 / 3, 1 / 2, 2 / 3, 1], ["0", "⅓", "½", "⅔", "1"])
     axes.grid(False, axis="y")
     axes.grid(True, axis="y", which="minor")
-    axes.set(xlabel="exponent of OGD's regret", ylim=(len(rows) - 0.5, -0.5))
+    axes.set(xlabel="exponent of OGD's regret", xlim=(0, 1.1), ylim=(len(rows) - 0.5, -0.5))
