@@ -27,7 +27,7 @@ from mirrorlab.losses.quadratic import QuadraticLosses
 
 FAMILIES = ["linear", "quadratic"]
 SUBLINEAR = 0.95
-"""Linear regret plus lower terms has a slope just under 1, so a 95% interval must end below this."""
+"""Linear regret has a slope just under 1, so the 95% interval must end below this."""
 TAIL = 10
 """The verdict reads the slope over the horizons within this factor of the longest."""
 

@@ -25,7 +25,7 @@ from mirrorlab.learners.online import run
 from mirrorlab.losses.quadratic import QuadraticLosses
 
 CLOSE = 0.01
-"""A relative error that no plot of the weights shows. Those of different τ differ by 10% or more."""
+"""A relative error that no plot shows. The weights of different τ differ by far more."""
 GRID = 2**10
 """Features are multiples of 1/GRID, so that XᵀX is exact on every processor."""
 

@@ -16,8 +16,8 @@ EXPONENT_TOLERANCE = 0.1
 
 
 def horizon(laps: int) -> int:
-    """The T in which a point goes round so many times, at η/2 radians a round and η = T^(−1/2)."""
-    return round((4 * np.pi * laps) ** 2)
+    """The even T that these laps take, at η/2 radians a round and η = T^(−1/2)."""
+    return 2 * round((4 * np.pi * laps) ** 2 / 2)
 
 
 def circle(laps: int, radius: float, flat: bool = False) -> Array:

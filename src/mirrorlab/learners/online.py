@@ -1,6 +1,7 @@
 """A whole run of an algorithm, or a sweep of step sizes, as a labelled dataset."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import xarray as xr
@@ -9,11 +10,13 @@ from numpy.typing import ArrayLike
 from mirrorlab.arguments import array
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
+from mirrorlab.geometry.mixed import MixedMap
 from mirrorlab.kernels.batch import Batch
 from mirrorlab.kernels.program import Program
 from mirrorlab.learners.driver import drive
 from mirrorlab.learners.learner import Learner, step_sizes
 from mirrorlab.learners.loop import Records
+from mirrorlab.learners.mixed import MixedLearner
 from mirrorlab.learners.perturbed import Perturbation
 from mirrorlab.learners.records import recorded_rounds
 from mirrorlab.learners.sweep import sweep
@@ -25,7 +28,7 @@ from mirrorlab.losses.linear import best_linear
 
 def run(
     algorithm: str,
-    geometry: Geometry,
+    geometry: Geometry | MixedMap,
     domain: Domain,
     losses: Losses,
     eta: ArrayLike,
@@ -42,13 +45,18 @@ def run(
     hundred log-spaced ones, "all", or a list; the last is always T. With `regret` it also has
     `regret`, `best_fixed_loss` and `optimality_gap` at those rounds, and `best_fixed_point` at T.
     A list of step sizes adds a leading `eta` dimension. `progress` is told the rounds played.
+    `FunctionLosses` and a `MixedMap` are played from Python, and all else in the compiled loop.
 
     >>> from mirrorlab import Box, Euclidean, LinearLosses
     >>> result = run("ogd", Euclidean(), Box(1, -1, 1), LinearLosses([[1]] * 3), eta=0.5)
     >>> result.regret.values
     array([1. , 1.5, 1.5])
     """
-    learner = Learner(algorithm, geometry, domain)
+    learner = (
+        MixedLearner(algorithm, geometry, domain)
+        if isinstance(geometry, MixedMap)
+        else Learner(algorithm, geometry, domain)
+    )
     domain, eta = learner.domain, step_sizes(eta)
     if not isinstance(losses, Losses):
         kind = type(losses).__name__
@@ -61,17 +69,19 @@ def run(
     adaptive = isinstance(losses, Adversary)
     best = losses.best_fixed(domain, rounds) if regret and not adaptive else None
 
-    def begin(part: slice) -> tuple[Batch, Program]:
+    def begin(learner: Learner, part: slice) -> tuple[Batch, Program]:
         batch, update = learner.update(eta.ravel()[part], first)
         if perturbation:
             update = perturbation.around(learner, batch, update, perturbation.sizes(eta)[part])
         return batch, update
 
     records = Records.empty(eta.size, rounds, domain.dim, with_memory=regret and adaptive)
-    if isinstance(losses, FunctionLosses):
-        drive(*begin(slice(None)), losses, records, progress)
+    if isinstance(learner, MixedLearner):
+        drive(*learner.update(eta.ravel(), first), losses, records, progress)
+    elif isinstance(losses, FunctionLosses):
+        drive(*begin(learner, slice(None)), losses, records, progress)
     else:
-        sweep(begin, losses, records, progress)
+        sweep(partial(begin, learner), losses, records, progress)
 
     cell, swept = (slice(None), ["eta"]) if eta.ndim else (0, [])
     x, loss = records.x[cell], records.cumulative_loss[cell]

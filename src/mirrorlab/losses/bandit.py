@@ -30,8 +30,10 @@ class BanditLosses(Losses):
     """
 
     def __init__(
-        self, geometry: Geometry, box: Box, losses: Losses, delta: float, directions: ArrayLike
+        self, geometry: Geometry, box: Domain, losses: Losses, delta: float, directions: ArrayLike
     ) -> None:
+        if not isinstance(box, Box):
+            raise ValueError(f"bandit feedback needs a Box, got {box}")
         self.geometry, self.box, self.losses = geometry.on(*box.bounds), box, losses.facing(box)
         self.delta, self.directions = positive("delta", delta), array("directions", directions, 2)
         self.rounds, self.dim = losses.rounds, box.dim

@@ -5,6 +5,9 @@ from matplotlib.figure import Figure
 
 from mirrorlab.plots import style
 
+DODGE = 1.09
+"""The factor in T between neighbouring geometries' bars, which would else hide each other."""
+
 
 def draw(check: dict[str, xr.Dataset]) -> Figure:
     title = "Regret of gradient descent on f(q(u)) when it is told one loss value a round"
@@ -16,10 +19,13 @@ def draw(check: dict[str, xr.Dataset]) -> Figure:
             case = regret.sel(loss=family, geometry=geometry)
             line = style.series(index, label=style.literal(geometry))
             style.band(level, case.horizon, case.scaled, **line)
-            style.band(local, case.horizon, case.slope, **line)
+            beside = case.horizon * DODGE ** (index - (regret.sizes["geometry"] - 1) / 2)
+            local.plot(beside, case.slope.mean("seed"), **line)
+            ends = case.slope.min("seed"), case.slope.max("seed")
+            local.vlines(beside, *ends, color=line["color"], linewidth=0.7, alpha=0.7)
             control = {**style.CONTROL, "linewidth": 0.8, "label": "δ and η frozen (control)"}
             local.plot(case.horizon, case.frozen_slope, **control, zorder=1)
-        local.axhline(0.75, **style.BOUND, label="¾, proved as a bound by Barakat et al.")
+        local.axhline(0.75, **style.BOUND, label="¾, the exponent in Barakat et al.’s bound")
         level.set(xscale="log", ylabel=r"regret / $T^{3/4}$", ylim=(0, None))
         local.set(xlabel="horizon T", ylabel="Δ log regret / Δ log T")
         style.heading(level, column, f"Scaled regret, {family} f")

@@ -15,7 +15,7 @@ KINDS = {
 
 
 def draw(check: dict[str, xr.Dataset]) -> Figure:
-    title = "Gradient descent on W = UUᵀ/4 is matrix mirror descent only for commuting gradients"
+    title = "Gradient descent on W = UUᵀ/4 imitates mirror descent only for commuting gradients"
     figure, ((step, disc, growth),) = style.page(title, 1, 3, height=2.9)
     gap, loop = check["step"].gap, check["loop"]
     for power, (kind, marks) in enumerate(KINDS.items(), start=1):
