@@ -23,13 +23,15 @@ class Mapping:
            [6., 1.]])
     """
 
-    def __init__(self, formulas: Sequence[str], /, **parameters: Any) -> None:
+    def __init__(
+        self, formulas: Sequence[str], variables: Sequence[str] | None = None, /, **parameters: Any
+    ) -> None:
         if not isinstance(formulas, list | tuple) or not 0 < len(formulas) <= MOST_COORDINATES:
             raise ValueError(
                 f"formulas must be a list of 1 to {MOST_COORDINATES} formulas, one a coordinate"
             )
         self.formulas, self.dim = tuple(formulas), len(formulas)
-        self.variables = [f"u{i + 1}" for i in range(self.dim)]
+        self.variables = variables or [f"u{i + 1}" for i in range(self.dim)]
         for name in sorted(set(NAME.findall(str(formulas))) - {*self.variables, *parameters}):
             if name[0] == "u" and name[1:].isdigit():
                 raise ValueError(

@@ -17,7 +17,6 @@ class Hypentropy(OneSided):
     """
 
     beta: float
-    accuracy = 1e-13
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "beta", positive("beta", self.beta))

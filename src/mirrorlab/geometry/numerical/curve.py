@@ -37,7 +37,7 @@ class Curve:
         first, last, middle, zero = side.parameter([low, high, middle_of(low, high), 0.0])
         self.ladders = [
             side.ladder(middle, end, bound, reach)
-            if np.isinf(bound) or (bound in side.bounds and not side.is_regular(end, middle))
+            if np.isinf(bound) or (bound in side.bounds and not side.is_regular(middle, end, bound))
             else np.empty(0)
             for end, bound in [(first, low), (last, high)]
         ]
@@ -105,15 +105,17 @@ class Curve:
         return change * slope / np.maximum(np.abs(self.edges[X][:-1]), 1)
 
     def accuracy(self) -> float:
-        """The error of a step among the points of size up to 10, or else the smallest ones."""
-        error = self.pieces.error * np.minimum(self.rates[X] / self.rates[U], 1).max(axis=0)
+        """The error of a step, relative to max(|x|, 1); with an infinite bound, for small x."""
+        error = self.pieces.error * np.minimum(self.rates[X] / self.rates[Z], 1).max(axis=0)
         for coordinate in (U, X, Z):
             values = self.edges[coordinate]
             mismatch = np.abs(np.diff(values) - self.offsets[coordinate][-1])
             error += self.rounding(coordinate, values) + self.effect(coordinate, mismatch)
         size = np.minimum(np.abs(self.edges[X][:-1]), np.abs(self.edges[X][1:]))
         gaps = np.abs(self.limits[X] - self.edges[X][[0, -1]])
-        return float(max(error[size <= 10 * max(size.min(), 1)].max(), *gaps[gaps < np.inf], 0))
+        counted = np.isfinite(self.limits[X]).all() | (size <= 2 * max(size.min(), 1))
+        gaps /= np.maximum(np.abs(self.limits[X]), 1)
+        return float(np.r_[error[counted], gaps[np.isfinite(gaps)]].max())
 
     def table(self, argument: int, value: int) -> Table:
         """One coordinate as a function of another."""
@@ -123,9 +125,12 @@ class Curve:
             (self.rates[value] / self.rates[argument])[::2],
         )
         if argument == X:
-            return Table.integral(
-                edges, values, offsets, rates, np.r_[self.limits[X], self.limits[value]]
-            )
+            bounded = np.isfinite(
+                self.limits[X]
+            )  # Else a point off the table gets no finite state.
+            ends = np.where(bounded, self.limits[X], edges[[0, -1]])
+            beyond = np.where(bounded, self.limits[value], self.limits[X])
+            return Table.integral(edges, values, offsets, rates, np.r_[ends, beyond])
         parts = edges, values, offsets, rates
         if argument == U:
             parts = self.with_tip(0, *self.with_tip(-1, *parts))

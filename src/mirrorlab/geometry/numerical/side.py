@@ -12,6 +12,12 @@ from mirrorlab.formulas.bisection import boundary
 RUNGS_PER_OCTAVE = 16
 RESOLUTION = 1e-13
 """How near to a singular point a table comes, relative to that point's size."""
+NEAREST = 1e-30
+"""How near it comes to a singular point at 0."""
+
+
+def is_apart(x: Array, edge: float) -> np.ndarray:
+    return np.abs(x - edge) > RESOLUTION * abs(edge) + NEAREST
 
 
 @dataclass(frozen=True)
@@ -45,16 +51,17 @@ class Side:
             t = np.where(np.abs(t) < 1e-300, 0.0, t)
         return np.select([x <= self.bounds[0], x >= self.bounds[1]], self.span, t)
 
-    def is_regular(self, end: float, middle: float) -> bool:
+    def is_regular(self, middle: float, end: float, edge: float) -> bool:
         """Whether the derivative has a positive and finite limit at this end of the span."""
         step = min(max(abs(end), 1e-280), abs(middle - end)) * 1e-9
         at_end, inside = self.derivative(np.array([end, end + np.copysign(step, middle - end)]))
-        return bool(abs(at_end / inside - 1) < 0.01)
+        moves = is_apart(self.point(np.array(end + (middle - end) / 1e4)), edge)
+        return bool(moves and abs(at_end / inside - 1) < 0.01)
 
     def ladder(self, middle: float, end: float, edge: float, reach: float) -> Array:
         """Values of t whose distance from `middle` grows geometrically, then shrinks so to `end`.
 
-        They stop before x is within rounding or 1/reach of a finite `edge`, or beyond `reach`.
+        They stop before x is within rounding of a finite `edge`, or beyond `reach`.
         """
         length = end - middle
         growth = max(np.log2(abs(length) / max(abs(middle), 1.0)), 0.0) + 2
@@ -65,7 +72,7 @@ class Side:
         usable = (np.abs(t - end) > RESOLUTION * abs(end)) & (np.abs(np.log10(slope)) < 140)
         usable &= np.isfinite(self.function(t))
         if np.isfinite(edge):
-            usable &= np.abs(x - edge) > RESOLUTION * abs(edge) + 1 / reach
+            usable &= is_apart(x, edge)
         else:
-            usable &= (np.maximum(np.abs(x), np.abs(t)) < reach) & (np.abs(t - end) > 1 / reach)
+            usable &= (np.maximum(np.abs(x), np.abs(t)) < reach) & is_apart(t, end)
         return t[np.logical_and.accumulate(usable)]

@@ -61,9 +61,9 @@ class Table:
         slopes = interpolate(offsets / offsets[-1], np.where(flipped, rates[::-1], rates))
         near, far = np.arange(len(flipped)) + flipped, np.arange(len(flipped)) + ~flipped
         powers = np.arange(1, DEGREE + 1)[:, None]
-        scales = 1 / (edges[far] - edges[near])
-        rows = np.vstack([edges[near], scales, values[near], slopes * offsets[-1] / powers]).T
-        wide = np.isfinite(scales)  # Rounding leaves some pieces no width.
+        widths = edges[far] - edges[near]
+        rows = np.vstack([edges[near], 1 / widths, values[near], slopes * widths / powers]).T
+        wide = np.isfinite(1 / widths)  # Rounding leaves some pieces no width.
         starts, first, last = edges[:-1][wide], float(edges[0]), float(edges[-1])
         density = CELLS / (last - first)
         cells = ((starts[1:] - first) * density).astype(int)
@@ -72,6 +72,10 @@ class Table:
         low, high, below, above = map(float, outside)
         search = reach // 2, guide.astype(float), np.append(starts, np.full(reach, np.inf))
         return cls(low, high, below, above, first, last, density, *search, rows[wide].ravel())
+
+    @property
+    def edges(self) -> Array:
+        return np.append(self.starts[self.starts < np.inf], self.last)
 
     @kernel
     def locate(self, t: Pack) -> tuple[Pack, Pack]:

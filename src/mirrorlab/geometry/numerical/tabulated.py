@@ -14,8 +14,8 @@ from mirrorlab.geometry.numerical.side import Side
 from mirrorlab.geometry.numerical.table import Table
 from mirrorlab.kernels.simd import Pack, kernel
 
-REACH, SHORT_REACH = 1e30, 1e3
-"""How far an infinite interval is followed; the second for a function that keeps oscillating."""
+REACHES = 1e30, 1e6, 1e3
+"""How far an infinite interval is followed: less far if the function oscillates or is noisy."""
 LEAST_ACCURACY = 1e-8
 
 
@@ -75,17 +75,24 @@ def tabulate(geometry: "OneSided", low: float, high: float) -> Tabulated:
     if high - low < margin < np.inf:
         low, high = max(low - margin, geometry.low), min(high + margin, geometry.high)
     try:
-        try:
-            curve = Curve(side, low, high, REACH)
-        except TooIntricateError:
-            curve = Curve(side, low, high, SHORT_REACH)
-        if not (accuracy := curve.accuracy()) < LEAST_ACCURACY:
-            raise ValueError(f"rounding would leave errors of {accuracy:.1g} in x")
+        curve = follow(side, low, high, *REACHES)
     except ValueError as error:
-        interval = f"x in [{low:g}, {high:g}]"
-        raise ValueError(f"geometry {geometry} cannot be used for {interval}: {error}") from None
+        raise refusal(geometry, low, high, str(error)) from None
     tables = [curve.table(*pair) for pair in (*PAIRS, (X, R))]
-    return Tabulated(str(geometry), *tables, low=low, high=high, accuracy=accuracy)
+    return Tabulated(str(geometry), *tables, low=low, high=high, accuracy=curve.accuracy())
+
+
+def follow(side: Side, low: float, high: float, reach: float, *shorter: float) -> Curve:
+    try:
+        return Curve(side, low, high, reach)
+    except TooIntricateError:
+        if not shorter or np.isfinite(high - low):
+            raise
+        return follow(side, low, high, *shorter)
+
+
+def refusal(geometry: Geometry, low: float, high: float, cause: str) -> ValueError:
+    return ValueError(f"geometry {geometry} cannot be used for x in [{low:g}, {high:g}]: {cause}")
 
 
 class OneSided(Geometry):
@@ -98,35 +105,48 @@ class OneSided(Geometry):
     def tabulated(self, low: float, high: float) -> Tabulated:
         """The tables for [low, high], each with constants of integration that suit it."""
         super().on(low, high)
-        return tabulate(self, float(low), float(high))
+        tables = tabulate(self, float(low), float(high))
+        if not tables.accuracy < LEAST_ACCURACY:
+            raise refusal(self, low, high, f"rounding would move x by {tables.accuracy:.1g}")
+        return tables
 
     def on(self, low: float, high: float) -> Geometry:
         return self.tabulated(low, high)
 
     @cached_property
     def whole(self) -> Tabulated:
-        return self.tabulated(self.low, self.high)
+        return tabulate(self, self.low, self.high)
+
+    @cached_property
+    def accuracy(self) -> float:  # type: ignore[override]
+        return self.whole.accuracy
+
+    def covered(self, x: Pack) -> Array:
+        """x, with NaN in place of any number that the tables do not reach."""
+        table = self.whole.z_of_x
+        x = np.asarray(x, dtype=float)
+        return np.where((x >= table.low) & (x <= table.high) | np.isinf(x), x, np.nan)
 
     def regularizer(self, x: Array) -> Array:
-        return self.whole.regularizer(x)
+        return self.whole.regularizer(self.covered(x))
 
     def link(self, x: Pack) -> Pack:
-        return self.whole.link(x)
+        return self.whole.link(self.covered(x))
 
     def inverse_link(self, z: Pack) -> Pack:
-        return self.whole.inverse_link(z)
+        return self.whole.inverse_link(np.asarray(z))
 
     def dual_slope(self, z: Pack, x: Pack) -> Pack:
-        return self.whole.dual_slope(z, x)
+        return self.whole.dual_slope(np.asarray(z), x)
 
     def q(self, u: Pack) -> Pack:
-        return self.whole.q(u)
+        return self.whole.q(np.asarray(u))
 
     def q_inverse(self, x: Array) -> Array:
-        return self.whole.q_inverse(x)
+        return self.whole.q_inverse(self.covered(x))
 
     def slope(self, u: Pack, x: Pack) -> Pack:
-        return self.whole.slope(u, x)
+        return self.whole.slope(np.asarray(u), x)
 
     def bend(self, u: Pack, x: Pack) -> Pack:
-        return self.whole.bend(u, x)
+        return self.whole.bend(np.asarray(u), x)

@@ -1,0 +1,114 @@
+"""Geometries from a formula for q or for the link."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from mirrorlab.formulas.branch import Branch
+from mirrorlab.formulas.calculus import derivative
+from mirrorlab.formulas.expression import Expression, apply, function_of, substitute
+from mirrorlab.formulas.parser import parse
+from mirrorlab.geometry.base import Geometry
+from mirrorlab.geometry.numerical.namesake import namesake
+from mirrorlab.geometry.numerical.side import Side
+from mirrorlab.geometry.numerical.tabulated import OneSided
+
+EVERYWHERE = (-np.inf, np.inf)
+branch_of = lru_cache(maxsize=64)(Branch)
+
+
+@dataclass(frozen=True)
+class Formula(OneSided):
+    """q as an expression in u, or the link as one in x. A decreasing q is run as q(−u)."""
+
+    expression: Expression
+    variable: str
+    within: tuple[float, float]
+    description: str = field(compare=False)
+
+    def __post_init__(self) -> None:
+        try:
+            ends = self.branch.ends
+            if self.variable == "x" and self.branch.sign < 0:
+                raise ValueError(
+                    f"it decreases at x = {self.branch.seed:.4g}, so its regularizer is not convex"
+                )
+        except ValueError as error:
+            raise ValueError(f"formula {self} gives no geometry: {error}") from None
+        low, high = sorted(end.limit if self.variable == "x" else end.value for end in ends)
+        vars(self).update(low=float(low), high=float(high))
+
+    def __repr__(self) -> str:
+        return self.description
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Formula, (self.expression, self.variable, self.within, self.description)
+
+    @property
+    def branch(self) -> Branch:
+        return branch_of(self.expression, self.variable, self.within)
+
+    @cached_property
+    def side(self) -> Side:
+        t, sign = self.variable, self.branch.sign
+        rising = substitute(self.expression, t, apply("*", sign, t))
+        first, last = sorted(sign * end.place + 0.0 for end in self.branch.ends)
+        functions = function_of(t, rising), function_of(t, derivative(rising, t))
+        landmarks = tuple(sign * place for place in self.branch.landmarks)
+        return Side(t == "x", *functions, (first, last), (self.low, self.high), landmarks)
+
+    def on(self, low: float, high: float) -> Geometry:
+        """The built-in geometry that the formula equals on [low, high], or else its tables."""
+        if low < self.low or high > self.high:
+            end = self.branch.ends[:: int(self.branch.sign)][low >= self.low]
+            cause = f": at {self.variable} = {end.limit:.6g} {end.cause}" if end.cause else ""
+            raise ValueError(
+                f"the domain has coordinates in [{low:g}, {high:g}], but geometry {self} "
+                f"covers only x in [{self.low:g}, {self.high:g}]{cause}"
+            )
+        tables = self.tabulated(low, high)
+        return namesake(self.side, tables) or tables
+
+
+def describe(name: str, formula: str, parameters: dict[str, Any]) -> str:
+    values = [f"{key} = {float(value):g}" for key, value in sorted(parameters.items())]
+    return ", ".join([f"{name} = {' '.join(formula.split())}", *values])
+
+
+def interval(name: str, ends: Any) -> tuple[float, float]:
+    """Two rising numbers, which may be infinite."""
+    try:
+        low, high = map(float, [] if isinstance(ends, str) else ends)
+    except (TypeError, ValueError):
+        low = high = np.nan
+    if not low < high:
+        raise ValueError(f"{name} must be two numbers, the lower first; got {ends!r}")
+    return low, high
+
+
+def from_reparameterization(
+    formula: str, u_range: tuple[float, float] | None = None, **parameters: Any
+) -> Formula:
+    """The geometry of x = q(u), with the link R′(q(u)) = ∫du/q′(u) of Theorem 7.
+
+    Of several monotone branches it takes the one in `u_range`, by default the one with u = 1.
+
+    >>> float(from_reparameterization("sinh(u)").link(1.0).round(12))  # The link is arctan.
+    0.785398163397
+    """
+    (expression,) = parse([formula], ["u"], parameters)
+    within = EVERYWHERE if u_range is None else interval("u_range", u_range)
+    branch = "" if u_range is None else f", u in [{within[0]:g}, {within[1]:g}]"
+    return Formula(expression, "u", within, describe("q(u)", formula, parameters) + branch)
+
+
+def from_link(formula: str, **parameters: Any) -> Formula:
+    """The geometry with this increasing link R′(x), and q⁻¹(x) = ∫√R″(x) dx.
+
+    >>> float(from_link("log(x)").q(3.0).round(12))  # q is u²/4.
+    2.25
+    """
+    (expression,) = parse([formula], ["x"], parameters)
+    return Formula(expression, "x", EVERYWHERE, describe("R′(x)", formula, parameters))
