@@ -106,7 +106,7 @@ def _imports(module: str, source: Path, is_used: bool) -> frozenset[str]:
                 parent = resolve_name("." * node.level + (node.module or ""), package)
                 children = [f"{parent}.{alias.name}" for alias in node.names]
                 names.update(child if locate(child) else parent for child in children)
-            case ast.Constant(str(text)) if is_lazy and is_used and re.fullmatch(r"[\w.]+", text):
+            case ast.Constant(str(text)) if is_lazy and is_used and re.fullmatch(r"\w+(\.\w+)*", text):
                 names.add(f"{package}.{text}")
             case _:
                 nodes += ast.iter_child_nodes(node)
