@@ -4,5 +4,5 @@ studies:
   logit:
     geometry: {link: "log(x/(1 - x))"}
     domain: {name: box, dim: 2, low: 0.05, high: 0.95}
-    losses: switching
+    losses: constant
     horizons: [300, 1000, 3000, 10000]

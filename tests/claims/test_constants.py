@@ -10,6 +10,7 @@ from mirrorlab.domains.balls import FilledSimplex, L1Ball, PositiveBall, Simplex
 from mirrorlab.domains.boxes import Box, Unconstrained
 from mirrorlab.geometry.entropy import Entropy
 from mirrorlab.geometry.euclidean import Euclidean
+from mirrorlab.geometry.formula import from_link, from_reparameterization
 from mirrorlab.geometry.log_barrier import LogBarrier
 from mirrorlab.geometry.tempered import Tempered
 
@@ -65,6 +66,20 @@ def test_floor_zero_fails_the_assumptions():
     tempered = constants(Tempered(0.5), PositiveBall(3, 2))
     assert np.inf == tempered.G and np.isfinite(tempered.D) and not tempered.met
     assert constants(Tempered(0), PositiveBall(3, 2)).met
+
+
+def test_a_formula_has_the_constants_of_its_closed_form():
+    found = constants(from_reparameterization("sinh(u)"), Box(2, -1, 1))  # R″ = 1/(1 + x²).
+    expected = 2**0.5, 2**0.5 * np.pi / 4, 27**0.5 / 8, 1, 2 / 27**0.5, 1 + 0.5**0.5
+    assert tuple(found.parts.values()) == pytest.approx(expected)
+    assert (found.D, found.mu) == pytest.approx((np.pi, 0.5))
+
+
+def test_a_pole_at_the_end_of_a_table_is_infinite():
+    flat = constants(from_link("x^2"), Box(1, 0, 1))  # R″ = 2x.
+    assert (flat.G, flat.mu, flat.D) == pytest.approx((np.inf, 0, 2 / 3))
+    assert constants(from_link("log(x/(1 - x))"), Box(1, 0.5, 1)).lipschitz == np.inf
+    assert constants(from_reparameterization("sin(u)", (-1, 1)), Box(1, 0, np.sin(1))).met
 
 
 def test_an_unbounded_domain_is_refused():

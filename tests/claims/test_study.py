@@ -46,6 +46,18 @@ def test_a_table_fixes_the_dimension_and_is_played_whole(tmp_path, perform):
     draw(check).savefig(tmp_path / "a name that is no mathematics.png")
 
 
+def test_a_geometry_without_strong_convexity_is_outside_every_check(perform):
+    study = Study(
+        geometry={"link": "x^2"},
+        domain="box(dim=1, low=0, high=1)",
+        losses="constant",
+        horizons=[30, 100],
+    )
+    _, *checks = study.experiments().values()
+    verdicts = {claim.finding.verdict for each in checks for claim in perform(each)[1].values()}
+    assert verdicts == {"assumptions not met"}
+
+
 @pytest.mark.parametrize(("losses", "seeds"), [("random_signs", 2), ("pivot_adversary", 1)])
 def test_only_random_losses_are_played_once_a_seed(losses, seeds, perform):
     study = Study(**ENTROPY, losses=losses, horizons=[10, 30], seeds=2)

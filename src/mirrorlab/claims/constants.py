@@ -6,16 +6,19 @@ Assumption 1 gives every derivative from q′ and q″: R″ = 1/q′², R‴ = 
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.claims.sequences import LossSpec
-from mirrorlab.claims.suprema import largest_sum, peak
+from mirrorlab.claims.suprema import Supremum, largest_sum, peak
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
+
+MARGIN = 1e-9
+"""What doubles within this share of the domain's width from the geometry's end is unbounded."""
 
 
 @dataclass(frozen=True)
@@ -67,37 +70,44 @@ def constants(geometry: Geometry, domain: Domain) -> Constants:
     low, high = domain.bounds
     if not np.isfinite([low, high]).all():
         raise ValueError(f"G and D need a bounded domain, and {domain} is not")
+    margin = MARGIN * (high - low)
+    inner = low + margin * (low == geometry.low), high - margin * (high == geometry.high)
     geometry = geometry.on(low, high)
+
+    def supremum(search: Callable[[Any], Supremum], function: Callable[..., Array]) -> float:
+        """Tables give a pole at the end of the range as a huge number. This makes it ∞."""
+        whole = search(function).value
+        if inner == (low, high):
+            return whole
+        inside = search(lambda *points: function(*np.clip(points, *inner))).value
+        return np.inf if whole > 2 * inside + MARGIN else whole
 
     def largest(of: Callable[[Array, Array], Array]) -> float:
         def size(x: Array) -> Array:
             u = geometry.q_inverse(x)
             return np.abs(of(geometry.slope(u, x), geometry.bend(u, x)) + 0 * x)
 
-        return peak(size, low, high).value
+        return supremum(partial(peak, low=low, high=high), size)
 
-    def longest(entry: Callable[[Array, Array], Array]) -> float:
-        return largest_sum(lambda x, y: entry(x, y) ** 2, domain).value ** 0.5
+    def summed(term: Callable[[Array, Array], Array]) -> float:
+        return supremum(partial(largest_sum, domain=domain), term)
+
+    def divergence(x: Array, y: Array) -> Array:
+        return geometry.divergence(x[..., None], y[..., None])
 
     parts = {
         "q′": largest(lambda slope, bend: slope),
-        "∇R": longest(lambda x, y: geometry.link(x)),
+        "∇R": summed(lambda x, y: geometry.link(x) ** 2) ** 0.5,
         "R‴": largest(lambda slope, bend: 2 * bend / slope**4),
         "(q⁻¹)′": largest(lambda slope, bend: 1 / slope),
         "(q⁻¹)″": largest(lambda slope, bend: bend / slope**3),
-        "∇D_R(x‖·)": longest(geometry.divergence_gradient),
+        "∇D_R(x‖·)": summed(lambda x, y: geometry.divergence_gradient(x, y) ** 2) ** 0.5,
     }
-
-    def widest(y_of: Callable[[Array], Array]) -> float:
-        def term(x: Array, y: Array) -> Array:
-            return geometry.divergence(x[..., None], y_of(y)[..., None])
-
-        return largest_sum(term, domain).value
 
     return Constants(
         parts,
-        D=widest(lambda y: y),
-        radius=widest(lambda y: np.full_like(y, domain.centre()[0])),
+        D=summed(divergence),
+        radius=summed(lambda x, y: divergence(x, np.full_like(y, domain.centre()[0]))),
         mu=parts["q′"] ** -2 if parts["q′"] else np.inf,
     )
 

@@ -22,7 +22,7 @@ from mirrorlab.learners.online import run
 from mirrorlab.tables.spec import TableSpec
 
 CLOSE = 0.1
-"""Two regrets are alike if they never differ by this share of OMD's largest."""
+"""Two regrets are alike if they never differ by this share of OMD's largest in size."""
 RECORDS = 50
 """How many evenly spaced rounds are kept."""
 
@@ -112,7 +112,7 @@ class Runs(Experiment):
                 source="The study's losses",
                 statement="At the step size where OMD does best, OGD's regret follows OMD's.",
                 predicted=f"at most {CLOSE:g}",
-                quantity="largest difference over OMD's largest regret",
+                quantity="largest difference over OMD's largest |regret|",
                 finding=judge("ogd"),
                 control="A mismatched q, with q′² = 2/R″",
                 control_finding=judge("mismatched"),

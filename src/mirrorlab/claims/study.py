@@ -46,9 +46,11 @@ class Study(Settings):
         )
         settings, seed = [setting], self.seed
         opponents = Opponents(horizons=self.horizons, seeds=self.seeds)
+        # Lemma 4 sizes its gradients by μ, which is 0 where q′ is unbounded.
+        norm = None if constants(*setting.build()).mu else 1.0
         return {
             "runs": runs,
-            "lemma-4": Lemma4(settings=settings, seed=seed),
+            "lemma-4": Lemma4(settings=settings, gradient_norm=norm, seed=seed),
             "lemma-6": Lemma6(
                 settings=settings, horizons=self.horizons, seeds=self.seeds, seed=seed
             ),

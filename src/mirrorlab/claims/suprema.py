@@ -39,7 +39,7 @@ def peak(function: Callable[..., Array], low: float, high: float, arguments: int
             np.linspace(axis[max(i - 1, 0)], axis[min(i + 1, GRID - 1)], GRID)
             for axis, i in zip(axes, best, strict=True)
         ]
-    return Supremum(float(values[best]), grid[:, *best])
+    return Supremum(float(values[best]), np.moveaxis(grid, 0, -1)[best])
 
 
 def largest_sum(term: Callable[[Array, Array], Array], domain: Domain) -> Supremum:

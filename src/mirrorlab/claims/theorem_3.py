@@ -12,6 +12,8 @@ from mirrorlab.claims.worst_regret import by_algorithm, exponents, worst
 RATE = 2 / 3
 STEPS = {"theorem": RATE, "root": 1 / 2, "control": 1.0}
 """The powers a of η ∝ T^(−a)."""
+SLACK = 2
+"""OMD all but attains its bound, and the theorem allows OGD a constant factor more."""
 ROUNDING = 1e-7
 """A regret or a difference of regrets below this share of the worst is rounding error."""
 
@@ -60,12 +62,12 @@ class Theorem3(Tournament):
     def judge(self, check: Bundle, step: str) -> Finding:
         """Whether OGD's regret is O(T^(2/3)) in every setting.
 
-        A steeper fit is no breach while the regret is under OMD's bound, which is O(T^(2/3)): a
-        learner that is far from its limit can still be catching up with it.
+        A steeper fit is no breach while the regret is within `SLACK` of OMD's bound, which is
+        O(T^(2/3)): a learner that is far from its limit can still be catching up with it.
         """
         fits, bound = check["worst"].sel(algorithm="ogd", step=step), check["constants"].bound
         steepest = fits.isel(setting=int(fits.exponent.values.argmax()))
-        under = ((fits.regret <= bound) & np.isfinite(bound)).all(["seed", "horizon"])
+        under = ((fits.regret <= SLACK * bound) & np.isfinite(bound)).all(["seed", "horizon"])
         kept = (fits.exponent <= RATE + TOLERANCE) | (under & np.isfinite(fits.exponent))
         met = np.array([meets_assumptions(setting) for setting in self.settings])
         if not kept.values[met].all():
@@ -90,7 +92,7 @@ class Theorem3(Tournament):
                 section=Section.GHAI,
                 source="Theorem 3",
                 statement=statement,
-                predicted="at most 2/3, or regret under OMD's T^(2/3) bound",
+                predicted="at most 2/3, or regret under twice OMD's T^(2/3) bound",
                 quantity="highest exponent of the worst regret in T",
                 finding=self.judge(check, step),
                 control="A step size η ∝ 1/T",

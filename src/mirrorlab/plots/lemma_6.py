@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mirrorlab.plots import style
-from mirrorlab.plots.mosaic import name_of, ragged_page, share_heights
+from mirrorlab.plots.mosaic import horizon_axis, name_of, ragged_page, share_heights
 
 HOLLOW: dict[str, Any] = {"markerfacecolor": "white", "linewidth": 0.8}
 PRINTED = {**style.GUIDE, "linewidth": 1.0}
@@ -27,6 +27,7 @@ def draw(check: dict[str, xr.Dataset]) -> Figure:
             regret_panel(axes, x, regrets, index)
             axes.set_xlabel(f"{meaning} {symbol}")
             style.heading(axes, 3 * index + column, f"Against {symbol}")
+        horizon_axis(row[2], own["horizons"].horizon)
         whose = f"{name_of(name, 22)}\n" if len(names) > 1 else ""
         share_heights(row, 0.12, f"{whose}worst regret")
         excess_curves(excess, own["excess"], index)
@@ -93,16 +94,17 @@ def exponent_marks(axes: Axes, fits: xr.Dataset, index: int, label: str) -> None
 
 def finish(excess: Axes, loud: Axes, powers: Axes, check: dict[str, xr.Dataset]) -> None:
     """The axes and the predictions of the panels that all settings share."""
-    terms = check["excess"].first_term.values
-    if (terms := terms[np.isfinite(terms)]).size:
-        style.slope(excess, terms, (1, 1), 1, **style.BOUND)
-        loud.axhline(1, color="black", linewidth=0.6)
-        for axes in (excess, loud):
+    for axes in (excess, loud):
+        if axes.lines:
             axes.set(xscale="log", yscale="log")
-    else:
-        for axes in (excess, loud):
+        else:
             axes.set(xticks=[], yticks=[])
             axes.text(0.5, 0.5, "G is infinite", transform=axes.transAxes, ha="center", color="0.3")
+    if excess.lines:
+        terms = check["excess"].first_term.values
+        style.slope(excess, terms[np.isfinite(terms)], (1, 1), 1, **style.BOUND)
+    if loud.lines:
+        loud.axhline(1, color="black", linewidth=0.6)
     excess.set(xlabel="CTG/η", ylabel="regret less that at C = 0")
     loud.set(xlabel=r"gradient size $G_F/(G\sqrt{μ})$", ylabel="regret ÷ bound")
     p = np.linspace(1, 2)

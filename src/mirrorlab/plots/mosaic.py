@@ -2,6 +2,7 @@
 
 import textwrap
 
+import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -28,6 +29,16 @@ def share_heights(row: list[Axes], headroom: float, label: str) -> None:
         axes.set_ylim(low, high * (high / low) ** headroom)
         axes.tick_params(which="both", labelleft=axes is row[0])
     row[0].set_ylabel(label)
+
+
+def horizon_axis(axes: Axes, horizons: xr.DataArray) -> None:
+    """A logarithmic T. Over a short range, Matplotlib's own labels would overlap."""
+    first, last = horizons.values[[0, -1]]
+    axes.set(xlim=(first / 1.3, last * 1.3), xlabel="horizon T")
+    axes.set_xscale("log")
+    axes.tick_params(axis="x", which="minor", labelbottom=False)
+    if last < 30 * first:
+        axes.set_xticks([first, last], [f"{first:,}", f"{last:,}"])
 
 
 def name_of(label: object, width: int, lines: int = 2) -> str:

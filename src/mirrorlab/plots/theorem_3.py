@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mirrorlab.plots import style
-from mirrorlab.plots.mosaic import name_of, ragged_page, share_heights
+from mirrorlab.plots.mosaic import horizon_axis, name_of, ragged_page, share_heights
 
 STEPS = {"theorem": "$η \\propto T^{-2/3}$", "root": "$η \\propto T^{-1/2}$"}
 FILL: dict[str, dict[str, Any]] = {"theorem": {}, "root": {"markerfacecolor": "white"}}
@@ -54,7 +54,8 @@ def regret_panel(axes: Axes, worst: xr.Dataset) -> None:
         fit = worst.sel(step=step, algorithm="ogd")
         marks.append(axes.lines[-1])
         texts.append(f"{float(fit.exponent):.3f} ± {float(fit.uncertainty):.3f}")
-    axes.set(xscale="log", yscale="log", xlabel="horizon T")
+    axes.set_yscale("log")
+    horizon_axis(axes, worst.horizon)
     order = [2, 0, 1]
     axes.legend(
         [marks[i] for i in order],
@@ -78,11 +79,12 @@ def difference_panel(axes: Axes, difference: xr.DataArray) -> None:
             seeds = own.sel(step=step)
             style.band(axes, seeds.horizon, seeds.where(seeds > 0), **line, **FILL[step])
     if (difference > 0).all("seed").any():
-        axes.set(xscale="log", yscale="log")
+        axes.set_yscale("log")
     else:
-        axes.set(xticks=[], yticks=[])
+        axes.set_yticks([])
         axes.text(0.5, 0.5, "the regrets\ncoincide", transform=axes.transAxes, ha="center")
-    axes.set(xlabel="horizon T", ylabel="largest |OGD − OMD| in regret")
+    axes.set_ylabel("largest |OGD − OMD| in regret")
+    horizon_axis(axes, difference.horizon)
 
 
 def family_panel(axes: Axes, fits: xr.Dataset) -> None:
