@@ -21,4 +21,5 @@ KINDS = {
     "matrices": "mirrorlab.claims.matrices:Matrices",
     "bandit": "mirrorlab.claims.bandit:Bandit",
     "implicit-bias": "mirrorlab.claims.implicit_bias:ImplicitBias",
+    "runs": "mirrorlab.claims.runs:Runs",
 }

@@ -1,0 +1,127 @@
+# Every rule at a tiny scale. It tests the workflow; its verdicts mean little.
+notebooks: true
+experiments:
+  figure-1:
+    centre: [0.6, 0.25]
+    curvature: [[2, 1], [1, 2]]
+    start: [0.05, 0.8]
+    floor: 0.01
+    eta: 0.1
+    rounds: 200
+    grid: 9
+
+  lemma-4:
+    settings: [{geometry: entropy, domain: {name: filled_simplex, dim: 2, floor: 0.01}}]
+    search: {step_sizes: 5, generations: 8}
+
+  remark-5:
+    settings: [{geometry: entropy, domain: {name: filled_simplex, dim: 2, floor: 0.01}}]
+    etas: [0.001, 0.01]
+    points: 4
+    dims: [2, 8]
+    simplex_eta: 0.01
+    horizons: [10, 100]
+    start: 0.4
+
+  lemma-6:
+    settings: [{geometry: entropy, domain: {name: filled_simplex, dim: 3, floor: 0.01}}]
+    horizons: [100, 300, 1000]
+    powers: [1, 1.5]
+    steps_per_decade: 4
+    points: 3
+    seeds: 2
+
+  theorem-3:
+    settings: [{geometry: entropy, domain: {name: filled_simplex, dim: 3, floor: 0.01}}]
+    opponents: {families: [constant, random_signs], horizons: [100, 300, 1000], seeds: 2}
+
+  assumptions:
+    settings: [{geometry: entropy, domain: {name: filled_simplex, dim: 2, floor: 0.01}}]
+    points: 4
+    printed_tau: 0.5
+    sensitivity: {eta: 0.001, floors: [0.001, 0.01], gradient_norms: [0.1, 1], generations: 5}
+    opponents: {families: [constant], horizons: [100, 1000], seeds: 1}
+
+  boundary:
+    dim: 2
+    floor: 0.01
+    taus: [0.2]
+    search: {step_sizes: 5, generations: 8}
+    regret_tau: 0.5
+    opponents: {families: [constant, {name: switching, at: 0.25}], horizons: [3000, 10000], seeds: 1}
+    lipschitz_floors: [1.0e-4, 0.01]
+
+  flows: {geometries: [entropy], interval: [0.05, 0.95], dim: 2, seeds: 2, duration: 2, samples: 4, substeps: [16, 32, 64], distances: [0.01, 0.02, 0.04]}
+
+  examples:
+    centre: [0.6, 0.25]
+    curvature: [[2, 1], [1, 2]]
+    floor: 0.01
+    tau: 0.5
+    power: 2
+    grid: 3
+    temperatures: [0, 0.5, 0.999]
+    start: [0.05, 0.8]
+    eta: 0.1
+    rounds: 20
+
+  theorem-7:
+    centre: [0.7, 0.6]
+    start: [0.03, 0.2]
+    curvature: [[2, 0.5], [0.5, 1]]
+    etas: [0.003, 0.01, 0.03]
+    duration: 10
+    betas: [0.1]
+    points: 11
+
+  hadamard:
+    size: 8
+    row_order: [3, 6, 1, 4, 7, 2, 5, 0]
+    target_column: 2
+    published: []
+    random_matrices: 2
+    training: {egu_eta: 0.2, reparameterized_eta: 0.02, tolerance: 1.0e-3, most_steps: 100000}
+
+  sample-complexity:
+    sizes: [8, 16]
+    levels: [0.8, 0.3]
+    orders: 2
+    target_column: 2
+    training: {egu_eta: 0.2, reparameterized_eta: 0.02, tolerance: 1.0e-3, most_steps: 100000}
+
+  winnowing: {sizes: [8, 16], relevant: 1, seeds: 2, rounds: 20, adversary_rounds: 40}
+
+  stocks:
+    columns: [IBM, AAPL, MSFT, XRX, ADBE]
+    eta: 0.05
+    eta_range: [0.001, 1000.0]
+    step_sizes: 13
+    fit_up_to: 0.05
+    apart: 0.1
+
+  sqrt-t:
+    settings: [{geometry: entropy, domain: {name: filled_simplex, dim: 3, floor: 0.01}}]
+    opponents: {families: [constant, random_signs], horizons: [100, 300, 1000], seeds: 2}
+    dimension: {dims: [2, 8], rounds: 64, families: [alternating], seeds: 1, etas: [0.01, 1, 5]}
+
+  true-simplex:
+    floor: 0
+    gap_dims: [2]
+    search: {step_sizes: 5, generations: 8}
+    regret_dim: 2
+    opponents: {families: [constant], horizons: [100, 1000], seeds: 1}
+
+  mixing:
+    {matrix: [[1, 0.5], [-0.3, 1]], etas: [0.001, 0.01, 0.1], probes: 5, laps: [1, 2], shears: [0.5, 1], shear_laps: 1}
+
+  matrices: {side: 2, seeds: 2, etas: [0.001, 0.01, 0.1], laps: [1, 2]}
+
+  bandit:
+    settings: [{geometry: entropy, domain: {name: box, dim: 3, low: 0.01, high: 1}}]
+    gradient: [0.6, -0.6, 0.3]
+    centre: [0.2, 0.5, 0.8]
+    horizons: [100, 1000, 10000]
+    seeds: 2
+
+  implicit-bias:
+    {examples: 3, dim: 6, nonzeros: 2, taus: [0.5], starts: [0.1, 1.0e-8], etas: [0.1], rounds: 2000, seeds: 2}
