@@ -17,6 +17,11 @@ config["report"] = Report(build.plan, Path(workflow.basedir, "workflow/report"))
 report: "workflow/report/_workflow.rst"
 
 
+localrules:
+    ledger,
+    manifest,
+
+
 wildcard_constraints:
     name="|".join(map(re.escape, build.plan.kinds)),
     algorithm="[^/]+",

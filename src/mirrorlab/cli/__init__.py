@@ -6,6 +6,7 @@ from typing import Any
 
 import typer
 
+from mirrorlab.cli.check import CONTEXT, check
 from mirrorlab.cli.compare import compare
 from mirrorlab.cli.init import init
 from mirrorlab.cli.trace import trace
@@ -34,5 +35,6 @@ def _reporting_bad_input(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _command in (trace, verify, init, compare):
-    app.command()(_reporting_bad_input(_command))
+for _command in (compare, check, trace, verify, init):
+    _context = CONTEXT if _command is check else None
+    app.command(context_settings=_context)(_reporting_bad_input(_command))

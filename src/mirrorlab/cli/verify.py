@@ -38,7 +38,10 @@ def verify(
         typer.echo(f"\nThe figures are stale or not built. First run: {chain.build.command()}")
         raise typer.Exit(1)
 
-    moved = comparison.differences(expected, comparison.tables_in(figures), rtol, atol)
+    # A table that no job makes any more is a leftover, and must not agree with its old self.
+    made = {Path(file).name for link in chain.links for file in link.job.outputs}
+    rebuilt = {name: data for name, data in comparison.tables_in(figures).items() if name in made}
+    moved = comparison.differences(expected, rebuilt, rtol, atol)
     for line in moved:
         typer.echo(line)
     outcome = f"Differences: {len(moved)}" if moved else f"All {len(expected)} tables agree"

@@ -50,6 +50,10 @@ class Chain:
                 wanted.update(job.inputs.values())
                 record = read_record(folder, job.name) or listed.get(job.name)
                 links.append(Link(job, record, audit.problems(job, record, folder, digest)))
+        if "manifest" not in wanted and (record := read_record(folder, "manifest")):
+            # After a partial build the manifest may lag behind, but it may never be altered.
+            altered = audit.damage(record, folder, digest)
+            links += [Link(plan.jobs["manifest"], None, altered)] if altered else []
         return cls(plan.build, links)
 
     def broken(self) -> dict[str, list[str]]:

@@ -57,7 +57,7 @@ def _root(top: str) -> Path | None:
     """The folder that holds a top-level module or package."""
     if not (top and (spec := find_spec(top))):
         return None
-    place = next(iter(spec.submodule_search_locations or [spec.origin]))
+    place = next(iter(spec.submodule_search_locations or ()), spec.origin)
     return Path(place).parent if place else None
 
 
@@ -106,7 +106,9 @@ def _imports(module: str, source: Path, is_used: bool) -> frozenset[str]:
                 parent = resolve_name("." * node.level + (node.module or ""), package)
                 children = [f"{parent}.{alias.name}" for alias in node.names]
                 names.update(child if locate(child) else parent for child in children)
-            case ast.Constant(str(text)) if is_lazy and is_used and re.fullmatch(r"\w+(\.\w+)*", text):
+            case ast.Constant(str(text)) if (
+                is_lazy and is_used and re.fullmatch(r"\w+(\.\w+)*", text)
+            ):
                 names.add(f"{package}.{text}")
             case _:
                 nodes += ast.iter_child_nodes(node)

@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -51,7 +51,7 @@ class Job:
 
     @classmethod
     def parse(cls, fields: dict[str, Any]) -> "Job":
-        return cls(**fields | {"code": Code(**fields["code"])})
+        return replace(cls(**fields), code=Code(**fields["code"]))
 
     def provenance(self, folder: Path, digest: Digests) -> Record:
         """What the job would be made from now. It holds no time, host or absolute path."""

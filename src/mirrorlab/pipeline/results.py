@@ -13,7 +13,7 @@ from mirrorlab.pipeline.build import Build
 from mirrorlab.pipeline.files import Digests
 from mirrorlab.pipeline.ledger.rows import COLUMNS, row_of
 from mirrorlab.pipeline.plan import Plan
-from mirrorlab.pipeline.provenance import require_intact
+from mirrorlab.pipeline.provenance import read_record, require_intact
 
 STAGES = ("losses", "runs", "checks")
 
@@ -48,15 +48,17 @@ class Results:
         return storage.read_note(self._path(name), "provenance")
 
     def claims(self, name: str | None = None) -> pd.DataFrame:
-        """The ledger's rows, by id: those of one experiment, or of all that have been checked."""
-        checks = [n for n in self if n.startswith("checks/")] if name is None else [name]
-        paths = [self._path(f"checks/{check.removeprefix('checks/')}") for check in checks]
-        if not paths:
+        """The ledger's rows, by id: all of them, or those of one experiment."""
+        if name is not None:
+            checks = [f"checks/{name.removeprefix('checks/')}"]
+        elif ledger := read_record(self.folder.parent, "ledger"):
+            checks = list(ledger["inputs"])
+        else:
             command = Build.at(self.folder.parent).command()
-            raise ValueError(f"{self.folder} holds no checks. Build them with: {command}")
+            raise ValueError(f"the ledger of {self.folder} has not been built. Run: {command}")
         rows = [
             row_of(claim, f"{path.stem}.png")
-            for path in paths
+            for path in map(self._path, checks)
             for claim in storage.read_note(path, "claims")
         ]
         return pd.DataFrame(rows, columns=list(COLUMNS)).set_index("id")

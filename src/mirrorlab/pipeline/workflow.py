@@ -82,8 +82,8 @@ class Workflow:
         build = self.plan.build
         digest = Digests(build.state / "digests.json")
         for path in build.path.glob(record_file("figures/*")):
-            job = f"figures/{path.stem}"
-            if job not in self.plan.jobs and (record := read_record(build.path, job)):
+            name = f"figures/{path.stem}"
+            if name not in self.plan.jobs and (record := read_record(build.path, name)):
                 for file, recorded in record["outputs"].items():
                     if digest(build.path / file) == recorded:
                         (build.path / file).unlink()

@@ -1,7 +1,52 @@
 """Plain Unicode as LaTeX that pdfLaTeX compiles."""
 
+import re
+import unicodedata
+from itertools import groupby
+
 from pylatexenc.latexencode import unicode_to_latex
+
+SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
+ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0307": "dot", "\u0308": "ddot"}
+MATH = {"′": "{}'", "″": "{}''", "‴": "{}'''", "√": r"\surd", "·": r"\cdot", "⊤": r"\top"}
+COMMON = re.compile(r"[ -žΑ-ω–-‖…ℓ←→↦∂∇∈∑−∘∝∞∫∮≈≠≤≥⊙]")
+"""Characters whose commands need no package beyond amssymb."""
+MISTRANSLATED = "ŉɛΐϒ♭♮♯"
+"""pylatexenc's commands for these do not compile in text."""
 
 
 def escape(text: str) -> str:
-    return unicode_to_latex(text, unknown_char_warning=False)
+    parts = []
+    plain = unicodedata.normalize("NFC", " ".join(text.split()))
+    for form, run in groupby(re.findall(".[\u0300-\u036f]*", plain), _form):
+        if form in SCRIPTS:
+            parts.append(
+                f"{SCRIPTS[form]}{{{escape(unicodedata.normalize('NFKC', ''.join(run)))}}}"
+            )
+        else:
+            parts += map(_character, run)
+    return "".join(parts)
+
+
+def _form(character: str) -> str:
+    return unicodedata.decomposition(character[0]).partition(" ")[0]
+
+
+def _character(character: str) -> str:
+    """One character, with any combining marks. One that LaTeX lacks is shown by its code point."""
+    if len(character) > 1:
+        base, accent = _character(character[:-1]), ACCENTS.get(character[-1])
+        return rf"\ensuremath{{\{accent}{{\text{{{base}}}}}}}" if accent else base
+    if character in MATH:
+        return rf"\ensuremath{{{MATH[character]}}}"
+    if _form(character) == "<fraction>":
+        above, below = unicodedata.normalize("NFKC", character).split("\u2044")
+        return rf"\ensuremath{{\tfrac{{{above}}}{{{below}}}}}"
+    latex = unicode_to_latex(character, unknown_char_warning=False)
+    code_point = f"[U+{ord(character):04X}]"
+    if not (latex.isascii() and latex.isprintable()) or character in MISTRANSLATED:
+        return code_point
+    if not COMMON.match(character):
+        for command in sorted(set(re.findall(r"\\[A-Za-z]+", latex)) - {r"\ensuremath"}):
+            latex = rf"\ifdefined{command}{{{latex}}}\else{{{code_point}}}\fi{{}}"
+    return latex

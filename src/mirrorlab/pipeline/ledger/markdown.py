@@ -1,7 +1,7 @@
 """The ledger as Markdown: in full, and in brief for the README."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from urllib.parse import quote
 
 from mirrorlab.pipeline.ledger.rows import Row, by_section, interval
@@ -38,6 +38,10 @@ def summary(rows: list[Row]) -> str:
     return _tables(rows, ["Claim", "Measured", "Verdict", "Figure"], cells, heading="###")
 
 
+def table(header: list[str], rows: Iterable[list[str]]) -> str:
+    return "".join(f"| {' | '.join(line)} |\n" for line in [header, ["---"] * len(header), *rows])
+
+
 def escape(text: str) -> str:
     """Text that stays text within one cell of a table."""
     return re.sub(r"[\\`*_\[\]<>|$~&]", r"\\\g<0>", " ".join(text.split()))
@@ -50,10 +54,7 @@ def _link(figure: str, folder: str) -> str:
 def _tables(
     rows: list[Row], header: list[str], cells: Callable[[Row], list[str]], heading: str
 ) -> str:
-    tables = []
-    for section, group in by_section(rows).items():
-        lines = [header, ["---"] * len(header), *map(cells, group)]
-        tables.append(
-            f"{heading} {section}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
-        )
-    return "\n".join(tables)
+    return "\n".join(
+        f"{heading} {section}\n\n{table(header, map(cells, group))}"
+        for section, group in by_section(rows).items()
+    )

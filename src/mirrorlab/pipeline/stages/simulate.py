@@ -43,7 +43,7 @@ def _store(task: Task, bundle: Bundle, **notes: Any) -> None:
 
 
 def _plain(claim: Claim, id_prefix: str) -> dict[str, Any]:
-    fields = asdict(claim) | {"id": id_prefix + claim.id}
+    fields: dict[str, Any] = asdict(claim) | {"id": id_prefix + claim.id}
     for finding in (fields["finding"], fields["control_finding"]):
         finding.update(value=float(finding["value"]), uncertainty=float(finding["uncertainty"]))
     return fields

@@ -1,0 +1,31 @@
+# conda env create -f environment.yml && conda activate mirrorlab
+name: mirrorlab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - h5netcdf>=1.6
+  - h5py>=3.12
+  - ipywidgets>=8.1
+  - jupyterlab>=4.3
+  - matplotlib-base>=3.10
+  - nbconvert-core>=7.16
+  - numba>=0.61
+  - numpy>=2.1
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - pydantic>=2.10
+  - pylatexenc>=2.10
+  - pyyaml>=6.0
+  - rich>=13.9
+  - scipy>=1.15
+  - seaborn-base>=0.13
+  - sympy>=1.13
+  - typer>=0.15
+  - xarray>=2025.1
+  - pip
+  # Snakemake is not on conda-forge.
+  - pip:
+      - snakemake>=9.10
+      - -e .

@@ -1,0 +1,101 @@
+"""Exactly the right jobs rerun."""
+
+import os
+import shutil
+
+import pytest
+
+DRAWING = {"figures/toy", "manifest"}
+EVERYTHING = {"losses/toy", "runs/toy/gd", "checks/toy", "ledger"} | DRAWING
+SECOND = "  second: {kind: 'toy.claims.decay:Decay', label: second}\n"
+
+
+def test_nothing_reruns_without_a_change_of_meaning(built):
+    for path in [*built.root.glob("src/**/*.*"), *built.root.glob("toy/**/*.py")]:
+        os.utime(path)
+    os.utime(built / "data/départ 1.txt")
+    built.edit("config/config.yaml", "    eta: 1e-1\n", "")
+    built.append("config/config.yaml", "    rounds: 2e1\n    eta: 0.1\n")
+    built.append("src/mirrorlab/claims/registry.py", 'KINDS["new"] = "elsewhere:New"\n')
+    built.append("src/mirrorlab/geometry/entropy.py", "# No job here imports this.\n")
+    assert "Nothing to be done" in built.build()
+    assert built.git("status", "--porcelain", "figures", "README.md") == ""
+
+
+@pytest.mark.parametrize("file", ["src/mirrorlab/plots/paper.mplstyle", "toy/plots/decay.py"])
+def test_a_change_of_looks_only_redraws(built, file):
+    built.append(file, "\n# Edited.\n")
+    assert built.pending() == DRAWING
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "named"),
+    [
+        ("config/config.yaml", "1e-1", "2e-1", "setting eta has changed"),
+        ("toy/step.py", "1 - eta", "1 + eta", "code toy/step.py has changed"),
+        ("data/départ 1.txt", "3", "5", "départ 1.txt has changed"),
+    ],
+)
+def test_an_edit_with_an_old_time_reruns_until_it_is_undone(built, file, old, new, named):
+    built.edit(file, old, new)
+    assert built.pending() == EVERYTHING
+    assert named in built.run("mirrorlab", "trace", "figures/toy.png", status=1)
+    built.edit(file, new, old)
+    assert built.pending() == set()
+
+
+def test_experiments_come_change_and_go_by_themselves(built):
+    its_jobs = {job.replace("toy", "second") for job in EVERYTHING}
+    built.append("config/config.yaml", SECOND)
+    assert built.pending() == its_jobs
+    built.build()
+    built.edit("config/config.yaml", "label: second", "label: second, seed: 1")
+    assert built.pending() == its_jobs
+
+    built.git("checkout", "config")
+    built.build()
+    assert built.git("status", "--porcelain") == ""
+
+
+def test_a_clone_with_committed_figures_really_rebuilds(built):
+    built.git("clean", "-qdfx")
+    assert built.pending() == EVERYTHING
+    assert built.pending("figures/toy.png") == EVERYTHING - {"ledger", "manifest"}
+    assert "results/losses/toy.nc is missing" in built.run(
+        "mirrorlab", "trace", "figures/toy.png", status=1
+    )
+    assert "stale or not built" in built.run("mirrorlab", "verify", status=1)
+
+
+def test_changes_are_seen_without_snakemakes_metadata(built):
+    shutil.rmtree(built / ".snakemake")
+    built.edit("config/config.yaml", "1e-1", "2e-1")
+    assert built.pending() == EVERYTHING
+
+
+def test_a_figure_changed_from_outside_is_redrawn(built):
+    built.append("figures/toy.csv", "norm,99,0,\n")
+    assert built.pending() == DRAWING
+
+
+def test_an_altered_manifest_is_named_and_rewritten(built):
+    built.edit("figures/manifest.json", '"eta": 0.1', '"eta": 0.2')
+    trace = built.run("mirrorlab", "trace", "figures/toy.png", status=1)
+    assert "figures/manifest.json does not match" in trace
+    assert built.pending() == {"manifest"}
+
+
+def test_the_readme_is_restored_around_its_own_text(built):
+    readme = (built / "README.md").read_text()
+    assert readme.startswith("Before\n") and readme.endswith("After\n") and "0.9000" in readme
+    built.edit("README.md", "0.9000", "0.1234")
+    built.build()
+    assert built.git("status", "--porcelain") == ""
+
+
+def test_a_module_imported_by_a_computed_name_counts(built):
+    computed = "contraction = __import__('toy.' + 'step', fromlist='_').contraction"
+    built.edit("toy/claims/decay.py", "from toy.step import contraction", computed)
+    built.build("results/runs/toy/gd.nc")
+    built.edit("toy/step.py", "1 - eta", "1 + eta")
+    assert built.pending("results/runs/toy/gd.nc") == {"runs/toy/gd"}

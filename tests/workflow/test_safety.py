@@ -1,0 +1,84 @@
+"""Builds repeat, survive being killed, and keep to their own folders."""
+
+import fcntl
+import os
+import signal
+import time
+
+import nbformat
+import pytest
+
+from mirrorlab.pipeline.results import Results
+
+
+def test_a_killed_build_elsewhere_resumes_on_eight_cores_to_the_same_bytes(unbuilt, reference):
+    with unbuilt.start("snakemake", "--cores", "8", start_new_session=True) as build:
+        # The figure's job is then between its outputs.
+        while build.poll() is None and not (unbuilt / "figures/toy.png").exists():
+            time.sleep(0.002)
+        os.killpg(build.pid, signal.SIGKILL)
+    assert not (unbuilt / "figures/manifest.json").exists()
+    unbuilt.run("snakemake", "--cores", "8")
+    assert unbuilt.products() == reference.products()
+
+
+def test_a_second_build_of_the_same_folder_is_refused(built):
+    with (built / ".snakemake/mirrorlab/lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert "another build is writing" in built.build("--forceall", status=1)
+    assert built.git("status", "--porcelain") == ""
+
+
+def test_a_truncated_intermediate_is_named_and_rebuilt(built, reference):
+    file = "results/checks/toy.nc"
+    os.truncate(built / file, 1000)
+    named = f"{file} does not match its recorded hash"
+    assert named in built.run("mirrorlab", "trace", "figures/toy.png", status=1)
+    with pytest.raises(ValueError, match=f"{file} is damaged"):
+        Results(built.root).open("checks/toy")
+    drawing = ["figures/toy.png", "--allowed-rules", "figures", "--force"]
+    assert f"{file} is damaged" in built.build(*drawing, status=1)
+    assert named in built.build()
+    assert built.products() == reference.products()
+
+
+def test_another_config_builds_apart_with_its_own_data_and_notebooks(built, reference):
+    (built / "mine").mkdir()
+    (built / "mine/start.txt").write_text("6\n8\n")
+    (built / "mine/config.yaml").write_text(
+        "notebooks: true\nexperiments: {own: {kind: 'toy.claims.decay:Decay', file: start.txt}}"
+    )
+    source = (
+        "import mirrorlab as ml\n"
+        "print('norm', float(ml.Results()['checks/own']['norm'].norm[0]))\n"
+        "ml.Results()['checks/own']['norm']"
+    )
+    (built / "notebooks").mkdir()
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    nbformat.write(notebook, built / "notebooks/a tour.ipynb")
+
+    output = built.build("--configfile", "mine/config.yaml")
+    (folder,) = built.root.glob("builds/*")
+    assert f"builds in builds/{folder.name}" in output
+    assert Results(folder).names() == ["losses/own", "runs/own/gd", "checks/own"]
+    assert "norm 10.0" in (folder / "results/notebooks/a tour.html").read_text()
+    assert "Every link matches" in built.run("mirrorlab", "trace", folder / "figures/own.png")
+    assert built.products() == reference.products()
+    assert built.git("status", "--porcelain", "README.md") == ""
+
+
+def test_an_override_builds_apart(built):
+    output = built.build("--dry-run", "--config", "experiments={toy: {rounds: 1e1}}")
+    assert "output: builds/config-" in output and "output: results" not in output
+
+
+def test_a_wrong_config_fails_before_any_job(unbuilt):
+    unbuilt.edit("config/config.yaml", "eta:", "etas:")
+    output = unbuilt.build(status=1)
+    assert "experiments.toy.etas: unknown key. Did you mean 'eta'?" in output
+    assert "Traceback" not in output and not unbuilt.products()
+
+
+def test_a_claim_id_used_twice_is_an_error(built):
+    built.append("config/config.yaml", "  twin: {kind: 'toy.claims.decay:Decay'}\n")
+    assert "'decay' is used twice" in built.build("figures/claims.csv", status=1)

@@ -1,0 +1,29 @@
+"""`pytest -m slurm`: the Slurm profile on a real one-node cluster."""
+
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+NAMESPACES = ["unshare", "--net", "--uts", "--mount", Path(__file__).with_name("slurm.sh")]
+
+
+@pytest.mark.slurm
+def test_a_cluster_build_has_the_bytes_of_a_local_one(unbuilt, tmp_path, figure_1):
+    # The Slurm executor does not quote the path of the working directory.
+    cluster = unbuilt.copy(tmp_path / "cluster")
+    for project in (unbuilt, cluster):
+        project.append("config/config.yaml", figure_1)
+    unbuilt.build()
+
+    snakemake = [Path(sys.executable).with_name("snakemake"), "--profile", "profiles/slurm"]
+    without_accounting = ["--slurm-status-command", "squeue", "--slurm-no-account"]
+    prompt = ["--slurm-init-seconds-before-status-checks", "2"]
+    scratch = tmp_path / "slurm"
+    cluster.run("/usr/bin/env", *NAMESPACES, scratch, *snakemake, *without_accounting, *prompt)
+
+    assert cluster.products() == unbuilt.products()
+    completed = (scratch / "completed.txt").read_text()
+    assert re.findall(r"JobState=(\w+)", completed) == ["COMPLETED"] * 9
+    assert "TimeLimit=60 " in completed and "cpu=4,mem=4000M" in completed

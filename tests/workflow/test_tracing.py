@@ -1,0 +1,95 @@
+"""From a figure to its numbers, settings and code."""
+
+import hashlib
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mirrorlab.pipeline.results import Results
+
+
+def sha256(path):
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def test_an_intermediate_records_what_it_was_made_from(reference):
+    results = Results(reference.root)
+    run = results.provenance("runs/toy/gd")
+    assert run["format"] == 1
+    assert run["parameters"]["settings"].items() >= {"seed": 0, "eta": 0.1, "rounds": 20}.items()
+    assert run["inputs"] == {"results/losses/toy.nc": sha256(reference / "results/losses/toy.nc")}
+    assert run["code"]["toy/step.py"] == sha256(reference / "toy/step.py")
+    assert results.provenance("losses/toy")["data"][0]["sha256"] == sha256(
+        reference / "data/départ 1.txt"
+    )
+
+
+def test_the_manifest_ties_the_figure_to_its_check_and_libraries(reference):
+    manifest = json.loads((reference / "figures/manifest.json").read_text())
+    figure = manifest["jobs"]["figures/toy"]
+    assert figure["outputs"]["figures/toy.png"] == sha256(reference / "figures/toy.png")
+    assert figure["inputs"] == manifest["jobs"]["checks/toy"]["outputs"]
+    assert manifest["libraries"][figure["libraries"]]["pandas"] == pd.__version__
+
+
+def test_the_csv_holds_the_plotted_values(reference):
+    table = pd.read_csv(reference / "figures/toy.csv").dropna(subset="norm")
+    np.testing.assert_allclose(table["norm"], 5 * 0.9 ** np.arange(20), rtol=1e-9)
+
+
+def test_trace_goes_back_to_the_losses(reference):
+    links = re.findall("^✓ (.*)", reference.run("mirrorlab", "trace", "figures/toy.pdf"), re.M)
+    stages = ["checks/toy", "runs/toy/gd", "losses/toy"]
+    assert links == ["figures/toy.png", *(f"results/{stage}.nc" for stage in stages)]
+    mistyped = reference.run("mirrorlab", "trace", "figures/tyo.png", status=2)
+    assert "Did you mean 'figures/toy.png'?" in mistyped and "Traceback" not in mistyped
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["mirrorlab", "--help"], ["mirrorlab", "trace", "figures/toy.png"], ["snakemake", "-c1"]],
+)
+def test_quick_commands_load_no_heavy_library(reference, monkeypatch, command):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    loaded = set(re.findall(r"^import time:.*\| +(\w+)$", reference.run(*command), re.M))
+    assert "mirrorlab" in loaded and not loaded & {"numba", "matplotlib", "xarray", "pandas"}
+
+
+def test_results_are_found_from_below_and_say_how_to_build_what_is_missing(built, monkeypatch):
+    monkeypatch.delenv("MIRRORLAB_RESULTS", raising=False)
+    monkeypatch.chdir(built / "toy/claims")
+    results = Results()
+    assert results["losses/toy"]["start / x₀"].x.values.tolist() == [3, 4]
+    assert results.claims().loc["decay", "verdict"] == "holds"
+    (built / "results/checks/toy.nc").unlink()
+    with pytest.raises(ValueError, match=r"run: snakemake results/checks/toy\.nc --cores 8"):
+        results.open("checks/toy")
+    with pytest.raises(ValueError, match="Did you mean"):
+        results.open("check/toy")
+
+
+def test_the_report_holds_the_ledger_caption_and_chain_and_is_never_stale(built):
+    (built / "workflow/report/toy.rst").write_text("A caption for the toy.")
+    built.run("snakemake", "--report", "report.html")
+    report = (built / "report.html").read_text()
+    for text in ("0.9000", "A caption for the toy.", "results/runs/toy/gd.nc"):
+        assert text in report
+    built.edit("config/config.yaml", "1e-1", "2e-1")
+    assert "is stale" in built.run("snakemake", "--report", "report.html", status=1)
+
+
+def test_verify_catches_a_change_planted_in_a_compiled_kernel(unbuilt, figure_1):
+    (unbuilt / "config/config.yaml").write_text(f"experiments:\n{figure_1}")
+    unbuilt.build()
+    unbuilt.commit()
+    assert "agree" in unbuilt.run("mirrorlab", "verify")
+
+    unbuilt.edit("src/mirrorlab/geometry/entropy.py", "return 0.5 * u", "return 0.50001 * u")
+    stale = unbuilt.run("mirrorlab", "verify", status=1)
+    assert "code mirrorlab/geometry/entropy.py has changed" in stale
+    unbuilt.build()
+    assert "figure-1.csv: x moved" in unbuilt.run("mirrorlab", "verify", status=1)
+    assert "agree" in unbuilt.run("mirrorlab", "verify", "--against", ".")
