@@ -45,6 +45,8 @@ def check(
         name, equals, value = (part.strip() for part in given.partition("="))
         if not equals or name in parameters:
             raise ValueError(f"--parameter takes NAME=VALUE, once for each name; got {given!r}")
+        if name in ("formula", "u_range"):
+            raise ValueError(f"{name!r} cannot name a parameter")
         parameters[name] = value
     report = diagnose(formulas, u_range, parameters, seconds)
     typer.echo(json.dumps(report, allow_nan=False) if as_json else describe(report))

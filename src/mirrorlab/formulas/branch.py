@@ -9,7 +9,7 @@ from mirrorlab.formulas.bisection import boundary
 from mirrorlab.formulas.calculus import derivative
 from mirrorlab.formulas.expression import Evaluator, Expression, function_of, parts
 
-FARTHEST = 1e300
+FARTHEST, HUGE, NEGLIGIBLE = 1e300, 1e150, 1e-100
 SIZES = np.r_[np.geomspace(1 / FARTHEST, FARTHEST, 601), np.geomspace(1e-4, 1e4, 2001)]
 CLOSE = np.geomspace(1e-12, 1e-2, 21)
 MOST_SUSPECTS, MOST_LANDMARKS = 2000, 32
@@ -23,6 +23,7 @@ class End(NamedTuple):
     value: float
     """The formula's limit."""
     cause: str
+    """Why the branch ends, if it does."""
 
 
 class Branch:
@@ -87,7 +88,7 @@ class Branch:
             lambda t: (self.signs(t)[which, each] > 0) == before, path[cells], path[cells + 1]
         )
         found = np.where(before, sides[1], sides[0])  # A root that is a float is found exactly.
-        found = np.unique(np.where(np.abs(found) < 1e-100, 0.0, found))
+        found = np.unique(np.where(np.abs(found) < NEGLIGIBLE, 0.0, found))
         return found[np.abs(found - self.seed).argsort()]
 
     def is_singular(self, t: Array) -> np.ndarray:
@@ -102,27 +103,27 @@ class Branch:
     def end(self, inside: float, outside: float) -> End:
         """What happens between the last argument that holds and the first that does not."""
         way = np.sign(outside - self.seed)
-        infinity = np.inf * way * self.sign
         value, slope = float(self.function(inside)), abs(self.slope(inside))
-        at_outside = self.function(outside)
-        exhausted = np.nanmax(np.abs(self.inner_values(inside))) > 1e150 or slope < 1e-150
-        flat = abs(value - self.function(0.9 * inside)) < 1e-12 * abs(value) and abs(inside) > 1
-        if (
-            (exhausted or flat)
-            and abs(inside) > 1e-100
-            and inside != outside
-            or abs(inside) > 1e150
-        ):
-            settled = flat or abs(inside) * slope < 1e-9 * max(abs(value), 1)
-            limit = np.inf * way if inside * way > 0 else 0.0
-            return End(inside, limit, tidy(value) if settled else infinity, "")
-        place = 0.0 if abs(inside) < 1e-100 else outside if np.isfinite(at_outside) else inside
-        distances = max(1e-11 * abs(place), 1e3 * abs(inside - place), 1e-100) * np.array([1, 100])
-        near, far = np.abs(self.slope(place - way * distances))
+        exhausted = np.nanmax(np.abs(self.inner_values(inside))) > HUGE or slope < 1 / HUGE
+        flat = abs(inside) > 1 and abs(value - self.function(0.9 * inside)) < 1e-12 * abs(value)
+        cut_short = (exhausted or flat) and inside != outside and abs(inside) > NEGLIGIBLE
+        if not (cut_short or abs(inside) > HUGE):
+            return self.true_end(inside, outside, way)
+        # Only the floats end here: by overflow, by underflow or by cancellation.
+        settled = flat or abs(inside) * slope < 1e-9 * max(abs(value), 1)
+        limit = np.inf * way if inside * way > 0 else 0.0
+        return End(inside, limit, tidy(value) if settled else np.inf * way * self.sign, "")
+
+    def true_end(self, inside: float, outside: float, way: float) -> End:
+        """Tell a pole from a finite end by whether the slope grows like 1/distance, or faster."""
+        place = outside if np.isfinite(self.function(outside)) else inside
+        place = 0.0 if abs(place) < NEGLIGIBLE else place
+        distance = max(1e-11 * abs(place), 1e3 * abs(inside - place), NEGLIGIBLE)
+        near, far = np.abs(self.slope(place - way * distance * np.array([1, 100])))
         if near > 90 * far and near > 1:
-            return End(place, tidy(outside), infinity, "it has a pole")
-        value = float(self.function(place)) if np.isfinite(self.function(place)) else value
-        if self.holds(np.array(outside)) and not self.is_singular(np.array(outside)):
+            return End(place, tidy(outside), np.inf * way * self.sign, "it has a pole")
+        value = float(self.function(place if np.isfinite(self.function(place)) else inside))
+        if not self.is_singular(np.array(outside)):
             return End(place, place, value, "its range ends")
         if self.sign * self.slope(place + way * 1e-6 * (abs(place) or 1)) < 0:
             cause = "it turns back, and is not monotone"

@@ -35,8 +35,8 @@ class Mapping:
         for name in sorted(set(NAME.findall(str(formulas))) - {*self.variables, *parameters}):
             if name[0] == "u" and name[1:].isdigit():
                 raise ValueError(
-                    f"the map must be square, with variables u1 to u{self.dim} for its {self.dim} "
-                    f"formula(s), but it uses {name}"
+                    f"the map is not square: it uses {name}, but has {self.dim} formula(s). "
+                    "Give one formula for each of u1, u2, …"
                 )
         self.expressions = parse(formulas, self.variables, parameters)
         self.slopes = [derivative(q, u) for q in self.expressions for u in self.variables]

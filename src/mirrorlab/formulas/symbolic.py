@@ -49,6 +49,30 @@ def potential(gradient: Any, variables: list[Any], point: dict[Any, float]) -> A
     return found.replace(sympy.log, lambda a: sympy.log(-a if a.subs(point).is_negative else a))
 
 
+def chart(q: Any, us: list[Any], xs: list[Any], point: dict[Any, float]) -> tuple[Any, ...]:
+    """Variables y to integrate in: x as formulas in them, equations for u, and their values.
+
+    If x is made of one sinh or tanh for each coordinate, those are y. SymPy would invert them with
+    logarithms that it cannot simplify. Otherwise y is x.
+    """
+    hidden = list(sympy.ordered(q.atoms(sympy.sinh, sympy.tanh)))
+    ys = {function: sympy.Dummy(real=True) for function in hidden}
+    if len(hidden) != len(us) or q.subs(ys).has(*us):
+        return xs, sympy.Matrix(xs), list(q - sympy.Matrix(xs)), point
+    equations = [function.args[0] - function.inverse()(y) for function, y in ys.items()]
+    values = {y: function.subs(point) for function, y in ys.items()}
+    return list(ys.values()), q.subs(ys), equations, point | values
+
+
+def root(equations: Any, unknowns: list[Any], point: dict[Any, float]) -> dict[Any, Any]:
+    """The solution through the point, if it is short enough to integrate."""
+    for found in sympy.solve(list(equations), unknowns, dict=True, check=False, simplify=False):
+        short = all(f.count_ops() < 25 and not f.has(sympy.LambertW) for f in found.values())
+        if short and all(abs(complex((found[v] - v).subs(point))) < 1e-8 for v in unknowns):
+            return dict(found)
+    raise ValueError("no short solution")
+
+
 def proposals(
     expressions: list[Expression], names: dict[str, list[str]], u: Array, x: Array
 ) -> Iterator[tuple[str, str, list[Any]]]:
@@ -58,24 +82,22 @@ def proposals(
     symbols = {"u": us[0]} | {f"u{i + 1}": symbol for i, symbol in enumerate(us)}
     q = sympy.Matrix([convert(expression, symbols) for expression in expressions])
     jacobian = q.jacobian(us)
-    inverse = sympy.simplify(jacobian.inv(method="ADJ"))
+    inverse = jacobian.adjugate() / jacobian.det(method="berkowitz")
 
     def in_x() -> Iterator[tuple[str, str, list[Any]]]:
-        for root in sympy.solve(list(q - sympy.Matrix(xs)), us, dict=True, check=False):
-            if all(abs(complex((root[v] - v).subs(point))) < 1e-8 for v in us):
-                metric = sympy.simplify((inverse.T * inverse).subs(root))
-                link = [potential(row, xs, point) for row in metric.tolist()]
-                yield "link", "x", link
-                yield "regularizer", "x", [potential(link, xs, point)]
-                return
+        ys, outer, equations, at = chart(q, us, xs, point)
+        metric, stretch = (inverse.T * inverse).subs(root(equations, us, at)), outer.jacobian(ys)
+        back = {} if ys is xs else root(outer - sympy.Matrix(xs), ys, at)
+        link = sympy.Matrix([potential(row, ys, at) for row in (metric * stretch).tolist()])
+        yield "link", "x", list(link.subs(back))
+        yield "regularizer", "x", [potential(stretch.T * link, ys, at).subs(back)]
 
     def in_u() -> Iterator[tuple[str, str, list[Any]]]:
         link = [potential(row, us, point) for row in inverse.T.tolist()]
         yield "link", "u", link
         yield "regularizer", "u", [potential(jacobian.T * sympy.Matrix(link), us, point)]
 
-    # Solving for u is quick in one dimension, and may use up the time in several.
-    for attempt in (in_x, in_u) if len(us) == 1 else (in_u, in_x):
+    for attempt in (in_x, in_u):
         with suppress(Exception):  # SymPy gives up with errors of many kinds.
             yield from attempt()
 

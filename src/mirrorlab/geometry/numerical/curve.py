@@ -8,21 +8,18 @@ from mirrorlab.geometry.numerical.side import RUNGS_PER_OCTAVE, Side
 from mirrorlab.geometry.numerical.table import Table
 
 R = 3
+"""The regularizer, as a coordinate after U, X and Z."""
 DIVERGENT = 0.98
 """An integral diverges if each octave towards the edge adds this share of the one before."""
 
 
 def middle_of(low: float, high: float) -> float:
     """A point well inside an interval, which may be infinite."""
-    if np.isinf(low) or np.isinf(high):
-        return float(
-            np.clip(
-                0.0,
-                low + max(1, abs(low) / 2) if low > -np.inf else low,
-                high - max(1, abs(high) / 2) if high < np.inf else high,
-            )
-        )
-    return low / 2 + high / 2
+    if np.isfinite(low) and np.isfinite(high):
+        return low / 2 + high / 2
+    if np.isfinite(low):
+        return max(0.0, low + max(1, abs(low) / 2))
+    return -middle_of(-high, np.inf) if np.isfinite(high) else 0.0
 
 
 class Curve:
@@ -97,10 +94,10 @@ class Curve:
         self.adopt(coordinate, candidates[0])
 
     def rounding(self, coordinate: int, values: Array) -> Array:
-        """How far rounding a coordinate moves x on each piece, relative to max(|x|, 1)."""
         return self.effect(coordinate, EPSILON * np.maximum(abs(values[:-1]), abs(values[1:])))
 
     def effect(self, coordinate: int, change: Array) -> Array:
+        """How far this change in a coordinate moves x on each piece, relative to max(|x|, 1)."""
         slope = self.offsets[X][-1] / self.offsets[coordinate][-1]
         return change * slope / np.maximum(np.abs(self.edges[X][:-1]), 1)
 

@@ -8,8 +8,6 @@ from mirrorlab.arguments import Array
 from mirrorlab.kernels.simd import Pack, kernel, take
 
 DEGREE = 7
-ROW = DEGREE + 3
-"""A piece is its origin, the inverse of its signed width, and its coefficients."""
 CELLS = 4096
 
 
@@ -44,7 +42,17 @@ class Table:
     stride: int
     guide: Array
     starts: Array
-    rows: Array
+    origins: Array
+    scales: Array
+    """On each piece the function is Σcₖwᵏ, with w = (t − origin)·scale from 0 to 1."""
+    c0: Array
+    c1: Array
+    c2: Array
+    c3: Array
+    c4: Array
+    c5: Array
+    c6: Array
+    c7: Array
 
     @classmethod
     def integral(
@@ -62,7 +70,7 @@ class Table:
         near, far = np.arange(len(flipped)) + flipped, np.arange(len(flipped)) + ~flipped
         powers = np.arange(1, DEGREE + 1)[:, None]
         widths = edges[far] - edges[near]
-        rows = np.vstack([edges[near], 1 / widths, values[near], slopes * widths / powers]).T
+        rows = np.vstack([edges[near], 1 / widths, values[near], slopes * widths / powers])
         wide = np.isfinite(1 / widths)  # Rounding leaves some pieces no width.
         starts, first, last = edges[:-1][wide], float(edges[0]), float(edges[-1])
         density = CELLS / (last - first)
@@ -71,7 +79,8 @@ class Table:
         reach = 1 << int(np.bincount(cells, minlength=1).max()).bit_length()
         low, high, below, above = map(float, outside)
         search = reach // 2, guide.astype(float), np.append(starts, np.full(reach, np.inf))
-        return cls(low, high, below, above, first, last, density, *search, rows[wide].ravel())
+        columns = np.ascontiguousarray(rows[:, wide])
+        return cls(low, high, below, above, first, last, density, *search, *columns)
 
     @property
     def edges(self) -> Array:
@@ -79,30 +88,41 @@ class Table:
 
     @kernel
     def locate(self, t: Pack) -> tuple[Pack, Pack]:
-        """Where the row of t's piece begins, and t's place in the piece, from 0 to 1."""
+        """The number of t's piece, and its w."""
         t = np.clip(t, self.first, self.last)
         known = np.where(t > self.first, t, self.first)  # Never NaN.
         piece, stride = take(self.guide, (known - self.first) * self.density), self.stride
         while stride > 0:
             piece = np.where(known >= take(self.starts, piece + stride), piece + stride, piece)
             stride //= 2
-        row = piece * ROW
-        return row, (t - take(self.rows, row)) * take(self.rows, row + 1)
+        return piece, (t - take(self.origins, piece)) * take(self.scales, piece)
+
+    @kernel
+    def coefficients(self, piece: Pack) -> tuple[Pack, ...]:
+        """c₁ to c₇. Each has an array of its own so that all share one index, which is faster."""
+        low = take(self.c1, piece), take(self.c2, piece), take(self.c3, piece), take(self.c4, piece)
+        return (*low, take(self.c5, piece), take(self.c6, piece), take(self.c7, piece))
 
     @kernel
     def value(self, t: Pack) -> Pack:
-        row, w = self.locate(t)
-        total = take(self.rows, row + (DEGREE + 2))
-        for k in range(DEGREE - 1, -1, -1):
-            total = total * w + take(self.rows, row + (k + 2))
+        piece, w = self.locate(t)
+        c1, c2, c3, c4, c5, c6, c7 = self.coefficients(piece)
+        total = take(self.c0, piece) + w * sextic(w, c1, c2, c3, c4, c5, c6, c7)
         return np.where(t <= self.low, self.below, np.where(t >= self.high, self.above, total))
 
     @kernel
     def derivatives(self, t: Pack) -> tuple[Pack, Pack]:
         """The first and the second."""
-        row, w = self.locate(t)
-        first, second = DEGREE * take(self.rows, row + (DEGREE + 2)), 0.0 * w
-        for k in range(DEGREE - 1, 0, -1):
-            first, second = first * w + k * take(self.rows, row + (k + 2)), second * w + first
-        scale = take(self.rows, row + 1)
+        piece, w = self.locate(t)
+        c1, c2, c3, c4, c5, c6, c7 = self.coefficients(piece)
+        first = sextic(w, c1, 2.0 * c2, 3.0 * c3, 4.0 * c4, 5.0 * c5, 6.0 * c6, 7.0 * c7)
+        second = sextic(w, 2.0 * c2, 6.0 * c3, 12.0 * c4, 20.0 * c5, 30.0 * c6, 42.0 * c7, 0.0)
+        scale = take(self.scales, piece)
         return first * scale, second * scale * scale
+
+
+@kernel
+def sextic(w: Pack, a: Pack, b: Pack, c: Pack, d: Pack, e: Pack, f: Pack, g: Pack) -> Pack:
+    """a + b·w + … + g·w⁶, by Estrin's scheme."""
+    square = w * w
+    return ((a + b * w) + square * (c + d * w)) + square * square * ((e + f * w) + square * g)

@@ -1,0 +1,115 @@
+"""The tabulated path, also for formulas that `on` would hand to a built-in geometry."""
+
+import mpmath
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mirrorlab as ml
+
+ALGORITHMS = pytest.mark.parametrize("algorithm", ["omd", "ogd"])
+TWINS = [
+    (ml.from_reparameterization("u^2/4"), ml.Entropy()),
+    (ml.from_link("log(x)"), ml.Entropy()),
+    (ml.from_reparameterization("exp(-u)"), ml.LogBarrier()),
+    (ml.from_reparameterization("(a*u)^(1/a)", a=0.75), ml.Tempered(0.5)),
+    (ml.from_link("2*sqrt(x)"), ml.Tempered(0.5)),
+]
+DOMAINS = [
+    ml.Box(3, 0, 2),
+    ml.Box(3, 1e-9, 1e3),
+    ml.FilledSimplex(3),
+    ml.FilledSimplex(3, 0.01),
+    ml.PositiveBall(3, 2, 0.01),
+    ml.Unconstrained(3),
+]
+
+
+@ALGORITHMS
+@pytest.mark.parametrize("domain", DOMAINS, ids=str)
+@pytest.mark.parametrize(("formula", "twin"), TWINS, ids=str)
+def test_steps_match_the_closed_forms(algorithm, formula, twin, domain):
+    tables, random = formula.tabulated(*domain.within(formula).bounds), np.random.default_rng(0)
+    x, gradient = random.uniform(0.01, 0.33, (200, 3)), random.uniform(-1, 1, (200, 3))
+    eta = np.geomspace(1e-6, 1 if isinstance(domain, ml.Unconstrained) else 8, 200)
+    computed, exact = (ml.step(algorithm, g, domain, x, gradient, eta) for g in (tables, twin))
+    assert (abs(computed - exact) / np.maximum(exact, 1) ** 2).max() < 1e-12
+
+
+@pytest.mark.parametrize(
+    ("formula", "low", "high", "link"),
+    [
+        ("sinh(u)", -30, 30, mpmath.atan),
+        ("(1 + sin(u))/2", 0, 1, lambda x: mpmath.log(x / (1 - x))),
+        ("tanh(u)", -1, 1, lambda x: x / (2 * (1 - x * x)) + mpmath.atanh(x) / 2),
+        ("log(1 + exp(u))", 0, 9, lambda x: mpmath.log(mpmath.expm1(x)) - 1 / mpmath.expm1(x)),
+    ],
+)
+def test_the_stated_accuracy_is_honest(formula, low, high, link):
+    tables = ml.from_reparameterization(formula).tabulated(low, high)
+    x, y = np.sort(np.random.default_rng(0).uniform(low, high, (2, 200)), axis=1)
+    with mpmath.workdps(30):
+        moves = [
+            float(link(mpmath.mpf(b)) - link(mpmath.mpf(a))) for a, b in zip(x, y, strict=True)
+        ]
+    error = abs(tables.inverse_link(tables.link(x) + moves) - y) / np.maximum(abs(y), 1)
+    assert error.max() < tables.accuracy < 1e-12
+
+
+@given(st.floats(-3, 3), st.floats(1e-8, 5))
+def test_any_interval_inverts_and_integrates(low, width):
+    tables = ml.from_link("x + x^3").tabulated(low, low + width)
+    x = np.linspace(low, low + width, 50)
+    np.testing.assert_allclose(tables.q(tables.q_inverse(x)), x, atol=1e-14)
+    np.testing.assert_allclose(tables.slope(tables.q_inverse(x), x) ** -2, 1 + 3 * x * x, 1e-12)
+    assert np.ptp(tables.regularizer(x) - x**2 / 2 - x**4 / 4) < 1e-11
+
+
+def test_a_narrow_feature_is_resolved():
+    geometry = ml.from_reparameterization("u + 1e-3*tanh(1e5*(u - 0.3137))")
+    u = 0.3137 + np.linspace(-1e-4, 1e-4, 999)
+    exact = u + 1e-3 * np.tanh(1e5 * (u - 0.3137))
+    np.testing.assert_allclose(geometry.on(0, 1).q(u), exact, atol=1e-13)
+
+
+def test_lookups_stay_in_range_for_any_number():
+    tables = ml.from_reparameterization("tanh(u)").tabulated(-0.5, 0.5)
+    np.testing.assert_equal(tables.q(np.array([np.nan, -np.inf, 1e308])), [np.nan, -0.5, 0.5])
+
+
+@ALGORITHMS
+@pytest.mark.parametrize(("formula", "twin"), [TWINS[0], TWINS[1], TWINS[3]], ids=str)
+def test_the_edge_holds_or_releases_a_coordinate_as_it_should(algorithm, formula, twin):
+    """Past the table's last piece and back. Tempered OGD reaches 0, and must stay there."""
+    losses, box = ml.LinearLosses(np.repeat([[1.0], [-1.0]], [1000, 1100], axis=0)), ml.Box(1, 0, 1)
+    computed, exact = (
+        ml.run(algorithm, g, box, losses, 0.1, record="all").x
+        for g in (formula.tabulated(0, 1), twin)
+    )
+    np.testing.assert_allclose(computed, exact, atol=1e-9)
+
+
+def test_a_dual_step_beyond_the_link_lands_on_the_bound():
+    sinh = ml.from_reparameterization("sinh(u)")
+    assert ml.step("omd", sinh, ml.Box(2, -2, 3), [0, 0], [9, -9], 1).tolist() == [-2, 3]
+    with pytest.raises(ml.DivergenceError):
+        ml.step("omd", sinh, ml.Unconstrained(1), [0], [2], 1)
+
+
+def test_overflow_in_a_formula_is_no_bound():
+    softplus = ml.from_reparameterization("log(1 + exp(u))")
+    with pytest.raises(ml.DivergenceError):
+        ml.step("ogd", softplus, ml.Unconstrained(1), [1], [-1e4], 1)
+    with pytest.raises(ValueError, match="cannot be used"):
+        softplus.on(1, 1000)
+
+
+def test_a_domain_of_one_point():
+    sinh = ml.from_reparameterization("sinh(u)")
+    assert ml.step("ogd", sinh, ml.Box(1, 2, 2), [2], [1], 0.1).tolist() == [2]
+
+
+def test_a_link_that_rounding_flattens_is_refused():
+    with pytest.raises(ValueError, match="rounding"):
+        ml.from_link("tanh(x)").on(0, 30)
