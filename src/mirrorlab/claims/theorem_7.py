@@ -112,7 +112,8 @@ class Theorem7(Experiment):
     def grid(self, example: Example) -> tuple[Array, Array]:
         """A side of a square grid over K′, and x less the minimizer at each of its points."""
         geometry = example.geometry()
-        u = np.linspace(*geometry.q_inverse(example.at([0, 1])), self.points)
+        first, last = geometry.q_inverse(example.at([0, 1]))
+        u = np.linspace(first, last, self.points)
         x = np.stack(np.meshgrid(geometry.q(u), geometry.q(u)), axis=-1)
         return u, x - example.at(self.centre)
 

@@ -58,7 +58,8 @@ def closed_form(mapping: Mapping, u: Array, seconds: float) -> ClosedForm | None
     """The best verified form: in x rather than in u, and with R rather than without."""
     command = [sys.executable, "-P", "-m", "mirrorlab.formulas.symbolic"]
     request = pickle.dumps((mapping.expressions, names(mapping.dim), u, mapping.q(u)))
-    found, links, pipe = [], {}, subprocess.PIPE
+    links: dict[str, list[str]] = {}
+    found, pipe = [], subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as solver:
         assert solver.stdin and solver.stdout
         timer = Timer(seconds, solver.kill)

@@ -71,7 +71,7 @@ class Mapping:
         M = KᵀK and ∂K/∂xₖ = −K·(∂J/∂xₖ)·K.
         """
 
-        def slopes(inverse: Array, bends: Array) -> Array:
+        def slopes(inverse: np.ndarray, bends: Array) -> Array:
             turned = np.einsum("...mab,...bk->...mak", bends, inverse)
             turned = np.einsum("...mak,...aj->...mjk", turned, inverse)
             half = np.einsum("...im,...mjk->...ijk", inverse.mT @ inverse, turned)

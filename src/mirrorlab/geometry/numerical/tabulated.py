@@ -24,14 +24,14 @@ class Tabulated(Geometry):
     """A geometry for x in [low, high]. Past a finite bound it stays there; else x is infinite."""
 
     name: str
+    low: float = field()
+    high: float = field()
+    accuracy: float = field()
     x_of_u: Table
     x_of_z: Table
     u_of_x: Table
     z_of_x: Table
     r_of_x: Table
-    low: float = field()
-    high: float = field()
-    accuracy: float = field()
 
     def __repr__(self) -> str:
         return self.name
@@ -79,7 +79,7 @@ def tabulate(geometry: "OneSided", low: float, high: float) -> Tabulated:
     except ValueError as error:
         raise refusal(geometry, low, high, str(error)) from None
     tables = [curve.table(*pair) for pair in (*PAIRS, (X, R))]
-    return Tabulated(str(geometry), *tables, low=low, high=high, accuracy=curve.accuracy())
+    return Tabulated(str(geometry), low, high, curve.accuracy(), *tables)
 
 
 def follow(side: Side, low: float, high: float, reach: float, *shorter: float) -> Curve:
