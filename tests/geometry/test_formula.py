@@ -60,6 +60,7 @@ def test_the_range_of_the_branch(geometry, low, high):
         ("u + 1e-9/(u - 0.3)", "u = 0.300032 it turns back"),
         ("u - 1e-3*exp(-1e10*(u - 0.4321)^2)", r"u = 0.4321\d* it turns back"),
         ("2*u + abs(u)", "u = 0 it stops being defined or smooth"),
+        ("u + sign(u - 0.3)/1e3", "u = 0.3 it stops being defined or smooth"),
         ("tanh(u)", r"covers only x in \[-1, 1\]"),
     ],
 )

@@ -92,11 +92,13 @@ class Branch:
         return found[np.abs(found - self.seed).argsort()]
 
     def is_singular(self, t: Array) -> np.ndarray:
-        """Whether the derivative changes within rounding of t, or is rounding error itself."""
+        """Whether the formula or its derivative jumps at t, or the derivative is only rounding."""
         here, singular = self.slope(t), ~self.holds(t)
-        for step in (-1, 1):
-            beside = self.slope(t + step * np.maximum(1e-13 * np.abs(t), 1e-200))
-            singular |= np.abs(beside / here - 1) > 0.01
+        value, step = self.function(t), np.maximum(1e-13 * np.abs(t), 1e-200)
+        smooth = 10 * step * np.abs(here) + 1e-9 * np.maximum(np.abs(value), 1)
+        for beside in (t - step, t + step):
+            singular |= np.abs(self.slope(beside) / here - 1) > 0.01
+            singular |= np.abs(self.function(beside) - value) > smooth
         dip = np.minimum(self.slope(t * 0.9999) / here, self.slope(t * 1.0001) / here)
         return singular | (dip > 1e5)
 
@@ -120,9 +122,12 @@ class Branch:
         place = 0.0 if abs(place) < NEGLIGIBLE else place
         distance = max(1e-11 * abs(place), 1e3 * abs(inside - place), NEGLIGIBLE)
         near, far = np.abs(self.slope(place - way * distance * np.array([1, 100])))
-        if near > 90 * far and near > 1:
+        if near > 99 * far and near > 1:
             return End(place, tidy(outside), np.inf * way * self.sign, "it has a pole")
-        value = float(self.function(place if np.isfinite(self.function(place)) else inside))
+        value, nearby = map(float, self.function(np.array([place, place - way * distance])))
+        if not abs(value - nearby) <= 1e3 * distance * near + 1e-9 * max(abs(nearby), 1):
+            place = place - way * distance  # It jumps, or is undefined, at the place itself.
+            value = nearby
         if not self.is_singular(np.array(outside)):
             return End(place, place, value, "its range ends")
         if self.sign * self.slope(place + way * 1e-6 * (abs(place) or 1)) < 0:
