@@ -7,3 +7,4 @@ nolock: true
 show-failed-logs: true
 # The default scheduler solves an integer program each time a job ends.
 scheduler: greedy
+report-stylesheet: workflow/report/_style.css

@@ -49,6 +49,7 @@ def test_text_stays_text_in_markdown(write):
 
 def test_scripts_fractions_and_accents_become_latex():
     assert escape("x⁻¹ₜ") == r"x\textsuperscript{\ensuremath{-}1}\textsubscript{t}"
+    assert escape("G_F^(1/(p)) a_b") == r"G\textsubscript{F}\textsuperscript{1/(p)} a\_b"
     assert escape("⅔f̃") == r"\ensuremath{\tfrac{2}{3}}\ensuremath{\tilde{\text{f}}}"
 
 

@@ -11,8 +11,7 @@ NAMESPACES = ["unshare", "--net", "--uts", "--mount", Path(__file__).with_name("
 
 @pytest.mark.slurm
 def test_a_cluster_build_has_the_bytes_of_a_local_one(unbuilt, tmp_path, figure_1):
-    # The Slurm executor does not quote the path of the working directory.
-    cluster = unbuilt.copy(tmp_path / "cluster")
+    cluster = unbuilt.copy(tmp_path / "grappe été")
     for project in (unbuilt, cluster):
         project.append("config/config.yaml", figure_1)
     unbuilt.build()
@@ -25,5 +24,6 @@ def test_a_cluster_build_has_the_bytes_of_a_local_one(unbuilt, tmp_path, figure_
 
     assert cluster.products() == unbuilt.products()
     completed = (scratch / "completed.txt").read_text()
-    assert re.findall(r"JobState=(\w+)", completed) == ["COMPLETED"] * 9
+    jobs = [name for name in cluster.products() if name.endswith((".nc", ".png"))]
+    assert re.findall(r"JobState=(\w+)", completed) == ["COMPLETED"] * len(jobs)
     assert "TimeLimit=60 " in completed and "cpu=4,mem=4000M" in completed

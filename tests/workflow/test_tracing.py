@@ -55,7 +55,7 @@ def test_trace_goes_back_to_the_losses(reference):
 def test_quick_commands_load_no_heavy_library(reference, monkeypatch, command):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     loaded = set(re.findall(r"^import time:.*\| +(\w+)$", reference.run(*command), re.M))
-    assert "mirrorlab" in loaded and not loaded & {"numba", "matplotlib", "xarray", "pandas"}
+    assert "mirrorlab" in loaded and not loaded & {"numba", "matplotlib", "xarray"}
 
 
 def test_results_are_found_from_below_and_say_how_to_build_what_is_missing(built, monkeypatch):

@@ -1,5 +1,6 @@
 """The entry point of every job: `python -m mirrorlab.pipeline.job ORDER THREADS`."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -64,3 +65,5 @@ if __name__ == "__main__":
     os.environ.update({f"{library}_THREADS": "1" for library in BLAS_THREADS})
     order = read_json(Path(order_file))
     perform(Job.parse(order["job"]), Path(order["folder"]).absolute())
+    # Collecting the libraries' objects on exit would add a third to a short job.
+    gc.freeze()

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from itertools import groupby
+from itertools import cycle, groupby
 
 from pylatexenc.latexencode import unicode_to_latex
 
 SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
+SPELLED_OUT = re.compile(r"\^\(((?:[^()]|\([^()]*\))+)\)|(?<=[A-Z])_([A-Z])(?![A-Za-z_])")
+"""Scripts for which Unicode has no characters, as in T^(2/3) and G_F."""
 ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0307": "dot", "\u0308": "ddot"}
 MATH = {"′": "{}'", "″": "{}''", "‴": "{}'''", "√": r"\surd", "·": r"\cdot", "⊤": r"\top"}
 COMMON = re.compile(r"[ -žΑ-ω–-‖…ℓ←→↦∂∇∈∑−∘∝∞∫∮≈≠≤≥⊙]")
@@ -16,9 +18,15 @@ MISTRANSLATED = "ŉɛΐϒ♭♮♯"
 
 
 def escape(text: str) -> str:
-    parts = []
     plain = unicodedata.normalize("NFC", " ".join(text.split()))
-    for form, run in groupby(re.findall(".[\u0300-\u036f]*", plain), _form):
+    commands = cycle(["{}", r"\textsuperscript{{{}}}", r"\textsubscript{{{}}}"])
+    pieces = zip(commands, SPELLED_OUT.split(plain), strict=False)
+    return "".join(command.format(_convert(piece)) for command, piece in pieces if piece)
+
+
+def _convert(text: str) -> str:
+    parts = []
+    for form, run in groupby(re.findall(".[\u0300-\u036f]*", text), _form):
         if form in SCRIPTS:
             parts.append(
                 f"{SCRIPTS[form]}{{{escape(unicodedata.normalize('NFKC', ''.join(run)))}}}"
