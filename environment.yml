@@ -14,7 +14,7 @@ dependencies:
   - numba>=0.61
   - numpy>=2.1
   - openpyxl>=3.1
-  - pandas>=2.2
+  - pandas>=3.0
   - pydantic>=2.10
   - pylatexenc>=2.10
   - pyyaml>=6.0

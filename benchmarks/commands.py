@@ -17,13 +17,13 @@ MIRRORLAB, SNAKEMAKE = TOOLS / "mirrorlab", TOOLS / "snakemake"
 
 def command_line(folder: str) -> None:
     cases = {"--help": ["--help"]}
-    for rounds in (1_000, 10**6):
-        path = Path(folder) / f"{rounds}.csv"
-        relatives = np.random.default_rng(0).uniform(0.99, 1.01, (rounds, 10))
-        np.savetxt(path, relatives, "%.6f", ",", header=",".join("abcdefghij"), comments="")
-        cases[f"compare, {rounds:,} × 10"] = ["compare", str(path), "--kind", "relatives"]
+    for rounds, dim in [(1_000, 10), (10**6, 10), (10**6, 100)]:
+        path = Path(folder) / f"{rounds}-{dim}.csv"
+        relatives = np.random.default_rng(0).uniform(0.99, 1.01, (rounds, dim))
+        np.savetxt(path, relatives, "%.6f", ",")
+        cases[f"compare, {rounds:,} × {dim}"] = ["compare", str(path), "--kind", "relatives"]
     cases["check sinh(u)"] = ["check", "sinh(u)"]
-    rows = [[f"`{k}`", seconds(partial(command, MIRRORLAB, *v), 2)] for k, v in cases.items()]
+    rows = [[f"`{k}`", seconds(partial(command, MIRRORLAB, *v), 1)] for k, v in cases.items()]
     table("Commands", ["mirrorlab", "seconds"], rows)
 
 

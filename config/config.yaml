@@ -103,11 +103,11 @@ experiments:
   # Links from q alone, and the hypentropy's q from its link. A run lasts duration/η rounds.
   theorem-7:
     centre: [0.7, 0.6]
-    start: [0.03, 0.2]
+    start: [0.03, 0.97]
     curvature: [[2, 0.5], [0.5, 1]]
     etas: [0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03]
     duration: 30
-    betas: [0.01, 0.3, 3]
+    betas: [0.01, 1]
     points: 101
 
   # The row order, the column and the losses are read off Figure 3 of Amid and Warmuth's

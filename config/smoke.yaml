@@ -67,7 +67,7 @@ experiments:
 
   theorem-7:
     centre: [0.7, 0.6]
-    start: [0.03, 0.2]
+    start: [0.03, 0.97]
     curvature: [[2, 0.5], [0.5, 1]]
     etas: [0.003, 0.01, 0.03]
     duration: 10

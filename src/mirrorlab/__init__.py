@@ -14,6 +14,7 @@ MODULES = {
     "Hypentropy": "geometry.hypentropy",
     "from_reparameterization": "geometry.formula",
     "from_link": "geometry.formula",
+    "MixedMap": "geometry.mixed",
     "Box": "domains.boxes",
     "Unconstrained": "domains.boxes",
     "FilledSimplex": "domains.balls",
@@ -37,6 +38,7 @@ MODULES = {
     "step": "learners.learner",
     "run": "learners.online",
     "DivergenceError": "learners.learner",
+    "LeftDomainError": "learners.mixed",
     "Perturbation": "learners.perturbed",
     "Results": "pipeline.results",
 }

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mirrorlab.claims.assumptions import Assumptions
-from mirrorlab.claims.differences import ERROR, compatibility, derivative, printed_stretch
-from mirrorlab.claims.sensitivity import judge_factor, with_floor
+from mirrorlab.claims.measures.differences import ERROR, compatibility, derivative, printed_stretch
+from mirrorlab.claims.measures.sensitivity import judge_factor, with_floor
 from mirrorlab.domains.balls import FilledSimplex, L1Ball
 from mirrorlab.domains.boxes import Box
 from mirrorlab.geometry.entropy import Entropy

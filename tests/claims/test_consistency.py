@@ -6,7 +6,7 @@ import pytest
 import scipy.linalg
 from scipy.optimize import root
 
-from mirrorlab.claims.consistency import Training, hadamard
+from mirrorlab.claims.measures.consistency import Training, hadamard
 
 PUBLISHED = json.loads((Path(__file__).parents[1] / "reference/hadamard.json").read_text())
 SETTINGS = {"egu_eta": 0.2, "reparameterized_eta": 0.02, "tolerance": 1e-14, "most_steps": 10**7}

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mirrorlab.claims.constants import constants, gradient_bound
+from mirrorlab.claims.measures.constants import constants, gradient_bound
+from mirrorlab.claims.measures.suprema import largest_sum, peak
 from mirrorlab.claims.sequences import LossSpec
-from mirrorlab.claims.suprema import largest_sum, peak
 from mirrorlab.domains.balls import FilledSimplex, L1Ball, PositiveBall, Simplex
 from mirrorlab.domains.boxes import Box, Unconstrained
 from mirrorlab.geometry.entropy import Entropy

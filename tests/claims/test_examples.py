@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mirrorlab.claims.example_sets import examples
 from mirrorlab.claims.examples import Examples
+from mirrorlab.claims.measures.example_sets import examples
 from mirrorlab.plots.examples import draw
 
 SETTINGS = {

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mirrorlab.claims.fits import exponent, mean
+from mirrorlab.claims.measures.fits import exponent, mean
 
 
 def test_the_exponent_and_its_interval_match_scipy():

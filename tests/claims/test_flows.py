@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from mirrorlab.claims.flow_solver import TOLERANCE, flows
 from mirrorlab.claims.flows import Flows
+from mirrorlab.claims.measures.flow_solver import TOLERANCE, flows
 from mirrorlab.geometry.entropy import Entropy
 from mirrorlab.plots.flows import draw
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import mirrorlab as ml
 from mirrorlab.claims.implicit_bias import ImplicitBias
-from mirrorlab.claims.least_norm import least_norm
+from mirrorlab.claims.measures.least_norm import least_norm
 from mirrorlab.geometry.odd_tempered import OddTempered
 
 SETTINGS = {

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mirrorlab as ml
-from mirrorlab.claims import traps
-from mirrorlab.claims.constants import constants
 from mirrorlab.claims.lemma_6 import Lemma6
+from mirrorlab.claims.measures import traps
+from mirrorlab.claims.measures.constants import constants
 from mirrorlab.plots.lemma_6 import draw
 
 

@@ -4,8 +4,8 @@ from scipy.optimize import minimize
 from typer.testing import CliRunner
 
 import mirrorlab as ml
-from mirrorlab.claims.curl import curl, steering
-from mirrorlab.claims.loops import circle, horizon
+from mirrorlab.claims.measures.curl import curl, steering
+from mirrorlab.claims.measures.loops import circle, horizon
 from mirrorlab.claims.mixing import RADIUS, SQUARE, Mixing, shear
 from mirrorlab.cli import app
 

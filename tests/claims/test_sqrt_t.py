@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mirrorlab.claims.dimension import DimensionSweep
+from mirrorlab.claims.measures.dimension import DimensionSweep
 from mirrorlab.claims.sqrt_t import SqrtT
 from mirrorlab.plots.sqrt_t import draw
 

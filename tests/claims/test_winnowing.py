@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mirrorlab.claims.classics import Hedge, Regression, Winnow, fill
+from mirrorlab.claims.measures.classics import Hedge, Regression, Winnow, fill
 from mirrorlab.claims.winnowing import Winnowing
 from mirrorlab.plots.winnowing import draw
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mirrorlab.claims.worst_regret import Opponents, growth, worst
+from mirrorlab.claims.measures.worst_regret import Opponents, growth, worst
 from mirrorlab.domains.boxes import Box
 from mirrorlab.geometry.euclidean import Euclidean
 

@@ -9,15 +9,25 @@ from pydantic import Field, model_validator
 
 from mirrorlab.arguments import Array
 from mirrorlab.claims.bounded import BoundedSettings, labels
-from mirrorlab.claims.constants import constants, gradient_bound
-from mirrorlab.claims.differences import ERROR, compatibility, printed_stretch
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.literal import READINGS, judge_crossing, judge_step_size, theorem_constants
-from mirrorlab.claims.oblivious import ObliviousOpponents
-from mirrorlab.claims.one_step import MISMATCHED
-from mirrorlab.claims.sensitivity import Sensitivity, exponent_in_g, judge_factor, with_floor
+from mirrorlab.claims.measures.constants import constants, gradient_bound
+from mirrorlab.claims.measures.differences import ERROR, compatibility, printed_stretch
+from mirrorlab.claims.measures.literal import (
+    READINGS,
+    judge_crossing,
+    judge_step_size,
+    theorem_constants,
+)
+from mirrorlab.claims.measures.oblivious import ObliviousOpponents
+from mirrorlab.claims.measures.one_step import MISMATCHED
+from mirrorlab.claims.measures.sensitivity import (
+    Sensitivity,
+    exponent_in_g,
+    judge_factor,
+    with_floor,
+)
+from mirrorlab.claims.measures.worst_regret import exponents, final_regret, worst
 from mirrorlab.claims.specs import Setting
-from mirrorlab.claims.worst_regret import exponents, final_regret, worst
 from mirrorlab.geometry.tempered import Tempered
 from mirrorlab.losses.base import Losses
 

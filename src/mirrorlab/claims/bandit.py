@@ -14,7 +14,7 @@ from pydantic import Field, PositiveInt, model_validator
 
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.fits import exponent, mean
+from mirrorlab.claims.measures.fits import exponent, mean
 from mirrorlab.claims.sequences import restore, seed_for, store
 from mirrorlab.claims.specs import Setting
 from mirrorlab.domains.boxes import Box

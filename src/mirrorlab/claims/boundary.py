@@ -8,18 +8,18 @@ import numpy as np
 import xarray as xr
 from pydantic import AfterValidator, Field, PositiveFloat, model_validator
 
-from mirrorlab.claims.constants import constants
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.oblivious import ObliviousOpponents
-from mirrorlab.claims.one_step import TOLERANCE, GapSearch, gaps, judge_order, take_steps
-from mirrorlab.claims.sensitivity import Sweep
-from mirrorlab.claims.smoothing import (
+from mirrorlab.claims.measures.constants import constants
+from mirrorlab.claims.measures.oblivious import ObliviousOpponents
+from mirrorlab.claims.measures.one_step import TOLERANCE, GapSearch, gaps, judge_order, take_steps
+from mirrorlab.claims.measures.sensitivity import Sweep
+from mirrorlab.claims.measures.smoothing import (
     judge_logarithmic,
     judge_smoothed,
     lipschitz_constants,
     smoothed_regrets,
 )
-from mirrorlab.claims.worst_regret import by_algorithm, exponents, rising, worst
+from mirrorlab.claims.measures.worst_regret import by_algorithm, exponents, rising, worst
 from mirrorlab.domains.balls import FilledSimplex, PositiveBall
 from mirrorlab.geometry.tempered import Tempered
 

@@ -7,10 +7,17 @@ import xarray as xr
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from mirrorlab.arguments import Array
-from mirrorlab.claims import example_sets
-from mirrorlab.claims.example_sets import Example
-from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.misprints import once_corrected
+from mirrorlab.claims.experiment import (
+    Bundle,
+    Claim,
+    Experiment,
+    Finding,
+    Section,
+    Verdict,
+    once_corrected,
+)
+from mirrorlab.claims.measures import example_sets
+from mirrorlab.claims.measures.example_sets import Example
 from mirrorlab.claims.sequences import restore, store
 from mirrorlab.domains.boxes import Unconstrained
 from mirrorlab.geometry.base import Geometry

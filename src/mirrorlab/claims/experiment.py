@@ -1,7 +1,7 @@
 """The stages that every experiment goes through, and the ledger rows that it ends in."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import ClassVar
@@ -49,6 +49,12 @@ class Finding:
     value: float
     uncertainty: float
     verdict: Verdict
+
+
+def once_corrected(right: Finding, printed: Finding) -> Finding:
+    """`right`, marked as a correction if it holds and the statement as `printed` does not."""
+    needed = right.verdict == Verdict.HOLDS and printed.verdict != Verdict.HOLDS
+    return replace(right, verdict=Verdict.CORRECTED) if needed else right
 
 
 @dataclass(frozen=True)

@@ -40,9 +40,9 @@ class Figure1(Experiment):
         }
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
-        learner = ("ogd", Euclidean()) if algorithm == "gd" else (algorithm, Entropy())
+        name, geometry = ("ogd", Euclidean()) if algorithm == "gd" else (algorithm, Entropy())
         domain, quadratic = FilledSimplex(2, self.floor), restore(losses["quadratic"])
-        path = run(*learner, domain, quadratic, self.eta, start=self.start, record="all")
+        path = run(name, geometry, domain, quadratic, self.eta, start=self.start, record="all")
         return {"path": path}
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:

@@ -7,11 +7,11 @@ import xarray as xr
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from mirrorlab.arguments import Array
-from mirrorlab.claims import flow_verdicts
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment
-from mirrorlab.claims.flow_solver import TOLERANCE, flows
+from mirrorlab.claims.measures.flow_solver import TOLERANCE, flows
 from mirrorlab.claims.sequences import seed_for
 from mirrorlab.claims.specs import GeometrySpec
+from mirrorlab.claims.verdicts import flows as verdicts
 from mirrorlab.domains.boxes import Box
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.learners.online import run
@@ -157,4 +157,4 @@ class Flows(Experiment):
         )
 
     def claims(self, check: Bundle) -> list[Claim]:
-        return flow_verdicts.claims(check)
+        return verdicts.claims(check)

@@ -13,8 +13,8 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.fits import mean
-from mirrorlab.claims.least_norm import least_norm
+from mirrorlab.claims.measures.fits import mean
+from mirrorlab.claims.measures.least_norm import least_norm
 from mirrorlab.claims.sequences import seed_for
 from mirrorlab.domains.boxes import Unconstrained
 from mirrorlab.geometry.base import Geometry

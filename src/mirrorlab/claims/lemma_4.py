@@ -7,9 +7,9 @@ import xarray as xr
 from pydantic import Field, PositiveFloat
 
 from mirrorlab.claims.bounded import BoundedSettings, labels
-from mirrorlab.claims.constants import constants
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.one_step import MISMATCHED, GapSearch, gaps, judge_order, take_steps
+from mirrorlab.claims.measures.constants import constants
+from mirrorlab.claims.measures.one_step import MISMATCHED, GapSearch, gaps, judge_order, take_steps
 from mirrorlab.claims.specs import Setting
 
 KINDS = ("projected", "unprojected", "mismatched")
@@ -30,7 +30,8 @@ class Lemma4(Experiment):
         if self.gradient_norm:
             return self.gradient_norm
         geometry, domain = setting.build()
-        return float(f"{np.ptp(domain.bounds) * constants(geometry, domain).mu:.1g}")
+        # μ is 0 where q′ is unbounded.
+        return float(f"{np.ptp(domain.bounds) * constants(geometry, domain).mu:.1g}") or 1.0
 
     def losses(self) -> Bundle:
         return {

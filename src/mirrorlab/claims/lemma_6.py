@@ -10,14 +10,14 @@ import numpy as np
 import xarray as xr
 from pydantic import AfterValidator, Field, PositiveInt
 
-from mirrorlab.claims import traps
 from mirrorlab.claims.bounded import BoundedSettings, labels
-from mirrorlab.claims.constants import constants
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.lemma_6_tables import tables
+from mirrorlab.claims.measures import traps
+from mirrorlab.claims.measures.constants import constants
+from mirrorlab.claims.measures.lemma_6_tables import tables
+from mirrorlab.claims.measures.worst_regret import Horizons, final_regret, rising
 from mirrorlab.claims.sequences import seed_for
 from mirrorlab.claims.specs import Setting
-from mirrorlab.claims.worst_regret import Horizons, final_regret, rising
 
 TOLERANCE = 0.1
 """On an exponent. It is wider than elsewhere, as a minimum over a grid of η moves in jumps."""

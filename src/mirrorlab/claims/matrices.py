@@ -12,8 +12,8 @@ from pydantic import Field, PositiveInt
 
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section
-from mirrorlab.claims.fits import seeded_exponent
-from mirrorlab.claims.loops import circle, grows_as, has_exponent, horizon
+from mirrorlab.claims.measures.fits import seeded_exponent
+from mirrorlab.claims.measures.loops import circle, grows_as, has_exponent, horizon
 from mirrorlab.claims.sequences import seed_for
 from mirrorlab.learners.driver import drive
 from mirrorlab.learners.loop import Records

@@ -12,11 +12,11 @@ import numpy as np
 import xarray as xr
 from pydantic import Field, PositiveInt, model_validator
 
-from mirrorlab.claims.curl import curl, steering
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment
-from mirrorlab.claims.loops import circle, horizon
-from mirrorlab.claims.mixing_verdicts import verdicts
+from mirrorlab.claims.measures.curl import curl, steering
+from mirrorlab.claims.measures.loops import circle, horizon
 from mirrorlab.claims.sequences import restore, seed_for, store
+from mirrorlab.claims.verdicts.mixing import verdicts
 from mirrorlab.domains.boxes import Box
 from mirrorlab.geometry.mixed import MixedMap
 from mirrorlab.learners.mixed import MixedLearner

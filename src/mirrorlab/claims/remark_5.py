@@ -8,10 +8,10 @@ from pydantic import AfterValidator, Field, PositiveFloat, model_validator
 
 from mirrorlab.claims.bounded import BoundedSettings, labels
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.interior import interior_gaps, interior_probes, interval
-from mirrorlab.claims.one_step import MISMATCHED, gaps, take_steps
+from mirrorlab.claims.measures.interior import interior_gaps, interior_probes, interval
+from mirrorlab.claims.measures.one_step import MISMATCHED, gaps, take_steps
+from mirrorlab.claims.measures.worst_regret import Horizons, rising
 from mirrorlab.claims.sequences import restore, store
-from mirrorlab.claims.worst_regret import Horizons, rising
 from mirrorlab.domains.balls import Simplex
 from mirrorlab.domains.boxes import Unconstrained
 from mirrorlab.geometry.entropy import Entropy

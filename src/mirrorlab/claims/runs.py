@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.fits import mean
+from mirrorlab.claims.measures.fits import mean
 from mirrorlab.claims.sequences import LossSpec, restore, seed_for, store
 from mirrorlab.claims.specs import Setting
 from mirrorlab.learners.online import run

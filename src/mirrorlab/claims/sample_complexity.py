@@ -8,9 +8,9 @@ import numpy as np
 import xarray as xr
 from pydantic import Field, PositiveInt, model_validator
 
-from mirrorlab.claims import fits
-from mirrorlab.claims.consistency import NEURONS, HadamardSize, Training, hadamard
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
+from mirrorlab.claims.measures import fits
+from mirrorlab.claims.measures.consistency import NEURONS, HadamardSize, Training, hadamard
 from mirrorlab.claims.sequences import seed_for
 
 LOGARITHMIC = 1.5

@@ -3,7 +3,6 @@
 import inspect
 import re
 from collections.abc import Callable, Collection
-from difflib import get_close_matches
 from typing import Any, ClassVar, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -16,6 +15,7 @@ from mirrorlab.geometry.base import Geometry
 from mirrorlab.geometry.catalogue import GEOMETRIES
 from mirrorlab.geometry.charts import CHARTS
 from mirrorlab.learners.learner import Learner
+from mirrorlab.suggestion import suggest
 
 DOMAINS: dict[str, Callable[..., Domain]] = {
     "box": Box,
@@ -28,9 +28,7 @@ DOMAINS: dict[str, Callable[..., Domain]] = {
 
 
 def unknown(what: str, given: str, known: Collection[str]) -> ValueError:
-    close = get_close_matches(given, known, n=1)
-    advice = f"Did you mean {close[0]!r}?" if close else f"Known: {', '.join(known) or 'none'}."
-    return ValueError(f"unknown {what} {given!r}. {advice}")
+    return ValueError(f"unknown {what} {given!r}. {suggest(given, known)}")
 
 
 def snake_case(name: str) -> str:

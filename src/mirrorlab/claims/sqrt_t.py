@@ -7,11 +7,11 @@ These are measurements over a few loss families, and no proof.
 import xarray as xr
 from pydantic import Field
 
-from mirrorlab.claims.dimension import DimensionSweep, within_bound
 from mirrorlab.claims.experiment import Bundle, Claim, Finding, Section, Verdict
+from mirrorlab.claims.measures.dimension import DimensionSweep, within_bound
+from mirrorlab.claims.measures.tournament import TOLERANCE, Tournament
+from mirrorlab.claims.measures.worst_regret import Opponents, by_algorithm, exponents, worst
 from mirrorlab.claims.sequences import LossSpec
-from mirrorlab.claims.tournament import TOLERANCE, Tournament
-from mirrorlab.claims.worst_regret import Opponents, by_algorithm, exponents, worst
 
 SOURCE = "Open question 1; Barakat et al., arXiv:2605.26373"
 

@@ -9,8 +9,8 @@ import xarray as xr
 from numpy.typing import ArrayLike
 from pydantic import Field, PositiveFloat, model_validator
 
-from mirrorlab.claims import fits
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
+from mirrorlab.claims.measures import fits
 from mirrorlab.claims.sequences import restore, store
 from mirrorlab.domains.balls import Simplex
 from mirrorlab.geometry.entropy import Entropy

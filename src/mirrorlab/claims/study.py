@@ -4,15 +4,15 @@ from pydantic import Field, PositiveInt
 
 from mirrorlab.claims.bounded import are_bounded
 from mirrorlab.claims.comparison import default_eta
-from mirrorlab.claims.constants import constants, gradient_bound
 from mirrorlab.claims.experiment import Experiment, Settings
 from mirrorlab.claims.lemma_4 import Lemma4
 from mirrorlab.claims.lemma_6 import Lemma6
+from mirrorlab.claims.measures.constants import constants, gradient_bound
+from mirrorlab.claims.measures.worst_regret import Horizons, Opponents
 from mirrorlab.claims.runs import Etas, Runs, Source
 from mirrorlab.claims.sequences import LossSpec
 from mirrorlab.claims.specs import DomainSpec, GeometrySpec, Setting
 from mirrorlab.claims.theorem_3 import Theorem3
-from mirrorlab.claims.worst_regret import Horizons, Opponents
 
 AROUND = (0.1, 0.3, 1, 3, 10)
 """The default step sizes, as multiples of the one that theory suggests."""
@@ -46,11 +46,9 @@ class Study(Settings):
         )
         settings, seed = [setting], self.seed
         opponents = Opponents(horizons=self.horizons, seeds=self.seeds)
-        # Lemma 4 sizes its gradients by μ, which is 0 where q′ is unbounded.
-        norm = None if constants(*setting.build()).mu else 1.0
         return {
             "runs": runs,
-            "lemma-4": Lemma4(settings=settings, gradient_norm=norm, seed=seed),
+            "lemma-4": Lemma4(settings=settings, seed=seed),
             "lemma-6": Lemma6(
                 settings=settings, horizons=self.horizons, seeds=self.seeds, seed=seed
             ),

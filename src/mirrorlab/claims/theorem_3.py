@@ -3,11 +3,11 @@
 import numpy as np
 import xarray as xr
 
-from mirrorlab.claims.constants import constants
 from mirrorlab.claims.experiment import Bundle, Claim, Finding, Section, Verdict
+from mirrorlab.claims.measures.constants import constants
+from mirrorlab.claims.measures.tournament import TOLERANCE, Tournament
+from mirrorlab.claims.measures.worst_regret import by_algorithm, exponents, worst
 from mirrorlab.claims.specs import Setting
-from mirrorlab.claims.tournament import TOLERANCE, Tournament
-from mirrorlab.claims.worst_regret import by_algorithm, exponents, worst
 
 RATE = 2 / 3
 STEPS = {"theorem": RATE, "root": 1 / 2, "control": 1.0}

@@ -13,7 +13,7 @@ from pydantic import Field, PositiveFloat
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment
 from mirrorlab.claims.sequences import restore, store
-from mirrorlab.claims.theorem_7_verdicts import verdicts
+from mirrorlab.claims.verdicts.theorem_7 import verdicts
 from mirrorlab.domains.boxes import Box
 from mirrorlab.geometry.formula import from_link, from_reparameterization
 from mirrorlab.geometry.hypentropy import Hypentropy

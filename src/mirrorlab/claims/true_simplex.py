@@ -6,7 +6,7 @@ import xarray as xr
 from pydantic import AfterValidator, Field, model_validator
 
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.one_step import (
+from mirrorlab.claims.measures.one_step import (
     MISMATCHED,
     TOLERANCE,
     GapSearch,
@@ -14,7 +14,7 @@ from mirrorlab.claims.one_step import (
     judge_order,
     take_steps,
 )
-from mirrorlab.claims.worst_regret import Opponents, by_algorithm, exponents, rising, worst
+from mirrorlab.claims.measures.worst_regret import Opponents, by_algorithm, exponents, rising, worst
 from mirrorlab.domains.balls import Simplex
 from mirrorlab.geometry.entropy import Entropy
 

@@ -7,9 +7,16 @@ import numpy as np
 import xarray as xr
 from pydantic import Field, PositiveInt, model_validator
 
-from mirrorlab.claims.classics import PROBLEMS, TOO_SLOW, Score
-from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
-from mirrorlab.claims.misprints import once_corrected
+from mirrorlab.claims.experiment import (
+    Bundle,
+    Claim,
+    Experiment,
+    Finding,
+    Section,
+    Verdict,
+    once_corrected,
+)
+from mirrorlab.claims.measures.classics import PROBLEMS, TOO_SLOW, Score
 from mirrorlab.claims.sequences import seed_for
 
 LARGEST = 2048

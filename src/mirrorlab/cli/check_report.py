@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mirrorlab.arguments import array
-from mirrorlab.claims.fits import exponent
+from mirrorlab.claims.measures.fits import exponent
 from mirrorlab.formulas.closed_form import closed_form
 from mirrorlab.formulas.compatibility import incompatibility, one_step_gaps, samples
 from mirrorlab.formulas.mapping import Mapping

@@ -1,39 +1,20 @@
 """An algorithm set up for a geometry and a domain, and its single step."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mirrorlab.arguments import Array, array
 from mirrorlab.domains.base import Domain
 from mirrorlab.domains.projections.choose import projection
-from mirrorlab.domains.projections.clip import Clip
+from mirrorlab.domains.projections.update import Update
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.geometry.charts import CHARTS
 from mirrorlab.kernels.batch import Batch
 from mirrorlab.kernels.program import Program
-from mirrorlab.kernels.simd import kernel
 
 
 class DivergenceError(ValueError):
     """A point or a loss is no longer a finite number."""
-
-
-@dataclass(frozen=True)
-class Update:
-    """One step of every run of a batch."""
-
-    projection: Clip
-    batch: Batch
-
-    @kernel
-    def execute(self, _: int) -> None:
-        for index in range(self.batch.size()):
-            self.projection.move(self.batch.run(index))
-        # Apart, so that the processor overlaps the runs instead of waiting on each one's sums.
-        for index in range(self.batch.size()):
-            self.projection.couple(self.batch.run(index))
 
 
 class Learner:

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mirrorlab.arguments import Array, array, whole
+from mirrorlab.domains.projections.update import Update
 from mirrorlab.geometry.euclidean import Euclidean
 from mirrorlab.kernels.batch import Batch, Run, padded
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import LANES, kernel, lanes, load, spread, store, total
-from mirrorlab.learners.learner import Learner, Update
+from mirrorlab.learners.learner import Learner
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MIXER, SECOND_MIXER = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)

@@ -13,8 +13,8 @@ from pydantic import Field
 from mirrorlab.claims.experiment import Experiment, Settings
 from mirrorlab.pipeline import config_file
 from mirrorlab.pipeline.build import Build
-from mirrorlab.pipeline.suggestion import suggest
 from mirrorlab.pipeline.validation import leaves, validate
+from mirrorlab.suggestion import suggest
 
 RESERVED = ("claims", "manifest")
 STUDY = "mirrorlab.claims.study:Study"

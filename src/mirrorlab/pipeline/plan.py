@@ -12,7 +12,7 @@ from typing import Any
 from mirrorlab.pipeline.build import Build
 from mirrorlab.pipeline.files import Digests, digest_of, read_json, write_text
 from mirrorlab.pipeline.provenance import Job, version
-from mirrorlab.pipeline.suggestion import suggest
+from mirrorlab.suggestion import suggest
 
 PACKAGE = Path(__file__).parents[1]
 

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from mirrorlab.pipeline.suggestion import suggest
+from mirrorlab.suggestion import suggest
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -1,29 +1,15 @@
 """The point of a domain that is nearest to a given one, in the norm of a curvature."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.domains.projections.choose import projection
-from mirrorlab.domains.projections.clip import Clip
+from mirrorlab.domains.projections.update import Update
 from mirrorlab.geometry.euclidean import Euclidean
 from mirrorlab.kernels.batch import Batch
 from mirrorlab.kernels.program import Program
-from mirrorlab.kernels.simd import kernel
 from mirrorlab.losses.solvers.squares import least_squares
-
-
-@dataclass(frozen=True)
-class Projector:
-    projection: Clip
-    batch: Batch
-
-    @kernel
-    def execute(self, index: int) -> None:
-        self.projection.move(self.batch.run(index))
-        self.projection.couple(self.batch.run(index))
 
 
 def nearest(domain: Domain, centres: Array, curvature: Array) -> tuple[Array, Array]:
@@ -48,9 +34,7 @@ def projected(domain: Domain, centres: Array) -> Array:
     if domain.constraint:
         batch = Batch.of(np.ones(len(centres)), domain.centre(), domain.centre())
         batch.gradient[:, : domain.dim] = domain.centre() - centres
-        step = Program(Projector(projection("omd", Euclidean(), domain), batch))
-        for index in range(len(centres)):
-            step(index)
+        Program(Update(projection("omd", Euclidean(), domain), batch))()
         centres = batch.point[:, : domain.dim]
     return centres.clip(*domain.bounds)
 

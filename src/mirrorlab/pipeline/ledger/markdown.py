@@ -6,6 +6,12 @@ from urllib.parse import quote
 
 from mirrorlab.pipeline.ledger.rows import Row, by_section, interval
 
+HEADLINES = (
+    *("lemma-4", "remark-5-projection", "lemma-6", "theorem-3-rate", "theorem-3-floor-0"),
+    *("hadamard-reparameterized", "sample-complexity-egu", "sqrt-t", "mixing-linear"),
+)
+"""The rows that the README shows unfolded."""
+
 
 def ledger(rows: list[Row]) -> str:
     def cells(row: Row) -> list[str]:
@@ -35,7 +41,13 @@ def summary(rows: list[Row]) -> str:
             _link(row["figure"], folder="figures/"),
         ]
 
-    return _tables(rows, ["Claim", "Measured", "Verdict", "Figure"], cells, heading="###")
+    header = ["Claim", "Measured", "Verdict", "Figure"]
+    return (
+        table(header, [cells(row) for row in rows if row["id"] in HEADLINES])
+        + f"\n<details>\n<summary>All {len(rows)} claims</summary>\n\n"
+        + _tables(rows, header, cells, heading="###")
+        + "\n</details>\n"
+    )
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:

@@ -32,12 +32,13 @@ def by_section(rows: list[Row]) -> dict[str, list[Row]]:
 
 
 def interval(value: float, uncertainty: float) -> str:
-    """
+    """An uncertainty too small to reach the value's sixth digit is left out.
+
     >>> interval(1.99873, 0.0123), interval(3.21e-12, 0)
     ('1.999 ± 0.012', '3.21×10⁻¹²')
     """
     shown, error = rounded(value, uncertainty)
-    return f"{shown} ± {error}" if uncertainty else shown
+    return f"{shown} ± {error}" if uncertainty > 1e-7 * abs(value) else shown
 
 
 def rounded(value: float, uncertainty: float) -> tuple[str, str]:

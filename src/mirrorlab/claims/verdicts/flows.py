@@ -3,9 +3,8 @@
 import numpy as np
 import xarray as xr
 
-from mirrorlab.claims import fits
-from mirrorlab.claims.experiment import Bundle, Claim, Finding, Section, Verdict
-from mirrorlab.claims.misprints import once_corrected
+from mirrorlab.claims.experiment import Bundle, Claim, Finding, Section, Verdict, once_corrected
+from mirrorlab.claims.measures import fits
 
 COINCIDE = 1e-7
 """Ten times the error that a tabulated geometry may have, and far above the solver's."""

@@ -8,12 +8,12 @@ import numpy as np
 import xarray as xr
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
-from mirrorlab.claims.constants import constants
 from mirrorlab.claims.experiment import Bundle, Finding, Settings, Verdict
-from mirrorlab.claims.fits import exponent
-from mirrorlab.claims.one_step import TOLERANCE, gaps, take_steps, worst_probes
+from mirrorlab.claims.measures.constants import constants
+from mirrorlab.claims.measures.fits import exponent
+from mirrorlab.claims.measures.one_step import TOLERANCE, gaps, take_steps, worst_probes
+from mirrorlab.claims.measures.worst_regret import rising
 from mirrorlab.claims.specs import Setting
-from mirrorlab.claims.worst_regret import rising
 from mirrorlab.domains.balls import PositiveBall
 from mirrorlab.domains.base import Domain
 from mirrorlab.domains.boxes import Box

@@ -7,4 +7,4 @@ from difflib import get_close_matches
 def suggest(word: object, choices: Iterable[str]) -> str:
     known = sorted(choices)
     close = get_close_matches(str(word), known, n=1)
-    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(known)}."
+    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(known) or 'none'}."

@@ -5,8 +5,8 @@ from functools import partial
 import xarray as xr
 
 from mirrorlab.claims.experiment import Bundle, Claim, Finding, Section, Verdict
-from mirrorlab.claims.fits import exponent
-from mirrorlab.claims.loops import grows_as, has_exponent
+from mirrorlab.claims.measures.fits import exponent
+from mirrorlab.claims.measures.loops import grows_as, has_exponent
 
 STOKES_TOLERANCE = 0.05
 """The prediction leaves out terms of order η, which is about 0.01 at eight laps."""

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mirrorlab.arguments import Array
+
 
 class Estimate(NamedTuple):
     value: float
@@ -42,3 +44,8 @@ def seeded_exponent(x: ArrayLike, rows: ArrayLike, above: float = 0.0) -> Estima
     values, uncertainties = np.transpose([exponent(x, y, above) for y in np.asarray(rows)])
     over_seeds = mean(values)
     return Estimate(over_seeds.value, float(np.hypot(over_seeds.uncertainty, uncertainties.mean())))
+
+
+def portable(values: ArrayLike) -> Array:
+    """Rounded to six digits, so that no processor's last bit can tip a search or an adversary."""
+    return np.vectorize(lambda value: float(f"{value:.6g}"))(values)

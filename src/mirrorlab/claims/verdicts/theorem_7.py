@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 
 from mirrorlab.claims.experiment import Bundle, Claim, Finding, Section, Verdict
-from mirrorlab.claims.fits import exponent
+from mirrorlab.claims.measures.fits import exponent
 
 AGREEMENT = 1e-8
 FIRST_ORDER = 0.9

@@ -9,7 +9,7 @@ import xarray as xr
 
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Finding, Verdict
-from mirrorlab.claims.fits import Estimate, exponent
+from mirrorlab.claims.measures.fits import Estimate, exponent
 
 EXPONENT_TOLERANCE = 0.1
 """A fifth of the distance between the closest exponents that must be told apart, ½ and 1."""

@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from mirrorlab.arguments import Array
-from mirrorlab.claims.climb import climb
 from mirrorlab.claims.experiment import Bundle, Finding, Settings, Verdict
-from mirrorlab.claims.fits import Estimate, exponent
+from mirrorlab.claims.measures.climb import climb
+from mirrorlab.claims.measures.fits import Estimate, exponent, portable
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.geometry.charts import CHARTS
@@ -50,9 +50,7 @@ class GapSearch(Settings):
 
     @property
     def eta(self) -> Array:
-        """Rounded, so that they are the same on every processor."""
-        exact = np.geomspace(self.smallest_eta, self.largest_eta, self.step_sizes)
-        return np.array([float(f"{eta:.6g}") for eta in exact])
+        return portable(np.geomspace(self.smallest_eta, self.largest_eta, self.step_sizes))
 
     @property
     def fitted(self) -> np.ndarray:

@@ -7,7 +7,7 @@ OGD. Without a projection the coordinates do not interact, so one is enough.
 import numpy as np
 import xarray as xr
 
-from mirrorlab.claims.one_step import MISMATCH, least_gap
+from mirrorlab.claims.measures.one_step import MISMATCH, least_gap
 from mirrorlab.claims.specs import Setting
 from mirrorlab.domains.boxes import Box
 from mirrorlab.geometry.base import Geometry

@@ -14,9 +14,9 @@ import numpy as np
 import xarray as xr
 
 from mirrorlab.arguments import Array
-from mirrorlab.claims.constants import constants
-from mirrorlab.claims.suprema import largest_sum
-from mirrorlab.claims.worst_regret import portable
+from mirrorlab.claims.measures.constants import constants
+from mirrorlab.claims.measures.suprema import largest_sum
+from mirrorlab.claims.measures.worst_regret import portable
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.learners.learner import step

@@ -3,9 +3,9 @@
 import numpy as np
 import xarray as xr
 
-from mirrorlab.claims.constants import constants
 from mirrorlab.claims.experiment import Finding, Verdict
-from mirrorlab.claims.suprema import largest_sum
+from mirrorlab.claims.measures.constants import constants
+from mirrorlab.claims.measures.suprema import largest_sum
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from mirrorlab.arguments import Array
+from mirrorlab.claims.measures.suprema import Supremum, largest_sum, peak
 from mirrorlab.claims.sequences import LossSpec
-from mirrorlab.claims.suprema import Supremum, largest_sum, peak
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+from mirrorlab.claims.measures.worst_regret import Opponents
 from mirrorlab.claims.sequences import FAMILIES
-from mirrorlab.claims.worst_regret import Opponents
 from mirrorlab.losses.adversary import Adversary
 
 

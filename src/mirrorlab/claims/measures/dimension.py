@@ -8,9 +8,9 @@ from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, field_va
 
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Finding, Settings, Verdict
-from mirrorlab.claims.fits import mean
+from mirrorlab.claims.measures.fits import mean
+from mirrorlab.claims.measures.worst_regret import Opponents, final_regret, rising, worst
 from mirrorlab.claims.sequences import LossSpec
-from mirrorlab.claims.worst_regret import Opponents, final_regret, rising, worst
 from mirrorlab.domains.balls import Simplex
 from mirrorlab.geometry.entropy import Entropy
 from mirrorlab.geometry.euclidean import Euclidean

@@ -15,7 +15,7 @@ from pydantic import AfterValidator, Field, PositiveInt, field_validator
 
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Settings
-from mirrorlab.claims.fits import Estimate, seeded_exponent
+from mirrorlab.claims.measures.fits import Estimate, portable, seeded_exponent
 from mirrorlab.claims.sequences import FAMILIES, LossSpec, restore, seed_for, settable, store
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
@@ -106,11 +106,6 @@ class Opponents(Settings):
             return final_regret(algorithm, geometry, domain, sequence, etas)
 
         return self.play(losses, domain.dim, measure, power=list(powers))
-
-
-def portable(values: ArrayLike) -> Array:
-    """Rounded to six digits, so that no processor's last bit can tip an adversary's choice."""
-    return np.vectorize(lambda value: float(f"{value:.6g}"))(values)
 
 
 def final_regret(

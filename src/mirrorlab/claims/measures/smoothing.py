@@ -4,11 +4,11 @@ import numpy as np
 import xarray as xr
 
 from mirrorlab.arguments import Array
-from mirrorlab.claims.constants import constants, gradient_bound
 from mirrorlab.claims.experiment import Bundle, Finding, Verdict
-from mirrorlab.claims.fits import exponent
-from mirrorlab.claims.one_step import TOLERANCE
-from mirrorlab.claims.worst_regret import Opponents, portable
+from mirrorlab.claims.measures.constants import constants, gradient_bound
+from mirrorlab.claims.measures.fits import exponent
+from mirrorlab.claims.measures.one_step import TOLERANCE
+from mirrorlab.claims.measures.worst_regret import Opponents, portable
 from mirrorlab.domains.balls import FilledSimplex
 from mirrorlab.geometry.entropy import Entropy
 from mirrorlab.learners.online import run

@@ -3,9 +3,9 @@
 import numpy as np
 import xarray as xr
 
-from mirrorlab.claims.constants import Constants
 from mirrorlab.claims.experiment import Bundle
-from mirrorlab.claims.fits import exponent
+from mirrorlab.claims.measures.constants import Constants
+from mirrorlab.claims.measures.fits import exponent
 
 ROUNDING = 1e-6
 """An excess below this share of the regret is rounding error."""

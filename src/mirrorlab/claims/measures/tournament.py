@@ -7,10 +7,10 @@ import xarray as xr
 from pydantic import Field, model_validator
 
 from mirrorlab.claims.bounded import BoundedSettings, labels
-from mirrorlab.claims.constants import constants, gradient_bound
 from mirrorlab.claims.experiment import Bundle, Experiment
+from mirrorlab.claims.measures.constants import constants, gradient_bound
+from mirrorlab.claims.measures.worst_regret import Opponents
 from mirrorlab.claims.specs import Setting
-from mirrorlab.claims.worst_regret import Opponents
 
 TOLERANCE = 0.05
 """How far a fitted exponent may be from the predicted one: under a third of ⅔ − ½."""

@@ -1,0 +1,1 @@
+"""The measuring tools of the experiments: searches, fits, constants and opponents."""

@@ -1,0 +1,101 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import doctest
+import importlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+from matplotlib import cbook
+
+from mirrorlab.claims.study import Study
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@EACH_PAGE
+def test_links_lead_to_files(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def shell(command, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = {**os.environ, "PATH": path}
+    environment.pop("MIRRORLAB_RESULTS", None)
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    """A folder with what the examples take for granted: a build, and two tables."""
+    folder = tmp_path_factory.mktemp("reader")
+    assert shell(["mirrorlab", "init", "."], folder).returncode == 0
+    smoke = yaml.safe_load((folder / "config/smoke.yaml").read_text())["experiments"]
+    config = {"experiments": {"lemma-4": smoke["lemma-4"]}}
+    (folder / "config/config.yaml").write_text(yaml.safe_dump(config))
+    assert shell(["snakemake", "--cores", "2"], folder).returncode == 0
+    stocks = pd.read_csv(cbook.get_sample_data("Stocks.csv", asfileobj=False), comment="#")
+    prices = stocks[["Date", "IBM", "AAPL", "MSFT", "GOOGL"]].dropna()
+    prices.to_csv(folder / "prices.csv", index=False)
+    prices.rename(columns={"IBM": "load"}).to_csv(folder / "electricity.csv", index=False)
+    return folder
+
+
+@EACH_PAGE
+def test_python_examples_run(page, reader):
+    if code := "\n".join(blocks(page, "python")):
+        done = shell([sys.executable, "-c", code], reader)
+        assert done.returncode == 0, done.stderr
+
+
+@EACH_PAGE
+def test_commands_on_users_input_run(page, reader):
+    """The commands that build, report and verify are steps of `.ci/run`."""
+    text = "".join(blocks(page, "(?:sh|console)"))
+    for line in re.findall(r"mirrorlab (?:compare|check|trace) .*", text):
+        done = shell(shlex.split(line, comments=True), reader)
+        assert done.returncode == done.stdout.startswith("No:"), line + done.stderr
+
+
+def test_the_study_in_the_manual_is_valid():
+    (text,) = blocks(ROOT / "docs/studies.md", "yaml")
+    assert len(Study(**yaml.safe_load(text)["studies"]["sinh"]).experiments()) == 4
+
+
+def test_every_control_in_the_ledger_turns_its_verdict():
+    ledger = pd.read_csv(ROOT / "figures/claims.csv")
+    assert ledger.id[ledger.verdict == ledger.control_verdict].tolist() == []
+
+
+def test_the_corrections_cite_rows_of_the_ledger():
+    cited = re.findall(r"`([a-z][\w-]+)`", (ROOT / "docs/corrections.md").read_text())
+    assert set(cited) <= set(pd.read_csv(ROOT / "figures/claims.csv").id)
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda p: p.name)
+def test_notebooks_are_committed_without_outputs(path):
+    assert not any(cell.get("outputs") for cell in json.loads(path.read_text())["cells"])
+
+
+@pytest.mark.parametrize(
+    "path",
+    [path for path in sorted((ROOT / "src").rglob("*.py")) if ">>> " in path.read_text()],
+    ids=lambda path: path.stem,
+)
+def test_docstring_examples(path):
+    name = ".".join(path.relative_to(ROOT / "src").with_suffix("").parts)
+    assert doctest.testmod(importlib.import_module(name)).failed == 0
