@@ -85,8 +85,9 @@ class Project:
         return Project(shutil.copytree(self.root, root))
 
 
-def lay_out(root):
-    root.mkdir()
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    root = tmp_path_factory.mktemp("template")
     for name in ("Snakefile", ".gitignore"):
         shutil.copy(CHECKOUT / name, root)
     for name in ("src", "workflow", "profiles", "tests/workflow/toy"):
@@ -110,14 +111,14 @@ def figure_1():
 
 
 @pytest.fixture
-def unbuilt(tmp_path):
-    return lay_out(tmp_path / "another folder")
+def unbuilt(template, tmp_path):
+    return template.copy(tmp_path / "another folder")
 
 
 @pytest.fixture(scope="session")
-def reference(tmp_path_factory):
+def reference(template, tmp_path_factory):
     """Built once on one core, and committed. Tests change only copies of it."""
-    project = lay_out(tmp_path_factory.mktemp("reference") / "étude {1}")
+    project = template.copy(tmp_path_factory.mktemp("reference") / "étude {1}")
     project.run("snakemake", "--cores", "1")
     project.commit()
     return project

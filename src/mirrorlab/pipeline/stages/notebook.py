@@ -6,12 +6,13 @@ from pathlib import Path
 from uuid import UUID
 
 import nbformat
+from nbclient import NotebookClient
 from nbconvert import HTMLExporter
-from nbconvert.preprocessors import ExecutePreprocessor
 
 from mirrorlab.pipeline.files import write_text
 from mirrorlab.pipeline.job import Task
 
+CELL_SECONDS = 1200
 RANDOM_ID = re.compile(
     r"(?<![0-9a-f])[0-9a-f]{8}(-?)[0-9a-f]{4}\1(?:[0-9a-f]{4}\1){2}[0-9a-f]{12}\b"
 )
@@ -23,7 +24,21 @@ def execute(task: Task) -> None:
     os.environ.pop("MPLBACKEND", None)
     notebook = nbformat.read(path, as_version=4)
     resources = {"metadata": {"path": str(path.parent), "name": path.stem}}
-    ExecutePreprocessor(kernel_name="python3", record_timing=False).preprocess(notebook, resources)
+    executor = NotebookClient(
+        notebook,
+        kernel_name="python3",
+        resources=resources,
+        timeout=CELL_SECONDS,
+        record_timing=False,
+    )
+    # nbclient can hang while it imitates an Output widget (jupyter/nbclient#312). Without that, a
+    # widget's plot lands in its cell, where the page can also show it offline.
+    executor.widget_registry = {}
+    executor.execute()
+    # `interact` shows an exception and carries on.
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        if output.output_type == "error":
+            raise ValueError(f"{path.name} shows an error: {output.ename}: {output.evalue}")
     html, _ = HTMLExporter().from_notebook_node(notebook, resources)
     write_text(task.outputs[0], _renumbered(html))
 
