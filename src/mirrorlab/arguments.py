@@ -30,12 +30,12 @@ def whole(name: str, value: Any, least: int = 1) -> int:
     return int(value)
 
 
-def array(name: str, values: ArrayLike, ndim: int | tuple[int, ...]) -> Array:
-    """A non-empty C-ordered array of finite floats. One that is so already is not copied."""
+def array(name: str, values: ArrayLike, ndim: int | tuple[int, ...], copy: bool = False) -> Array:
+    """A non-empty C-ordered array of finite floats. Without `copy` it may be `values` itself."""
     try:
         if np.iscomplexobj(values) or np.ma.is_masked(values):
             raise TypeError("it has complex or masked entries")
-        checked = np.asarray(values, dtype=np.float64, order="C")
+        checked = np.array(values, dtype=np.float64, order="C", copy=copy or None)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be real numbers in a regular shape: {error}") from None
     allowed = (ndim,) if isinstance(ndim, int) else ndim

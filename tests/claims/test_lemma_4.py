@@ -56,3 +56,10 @@ def test_the_default_gradient_norm_suits_a_domain_of_any_size(perform, scale):
 def test_a_domain_with_no_worst_case_is_refused(domain):
     with pytest.raises(ValueError, match="more than one point"):
         Lemma4(settings=[{"geometry": "entropy", "domain": domain}])
+
+
+def test_steps_that_are_not_yet_small_refute_nothing(perform):
+    setting = {"geometry": "tempered(0.1)", "domain": "positive_ball(dim=2, p=2, floor=1e-8)"}
+    _, claims = perform(Lemma4(settings=[setting]))
+    assert claims["lemma-4"].finding.value < 1.45
+    assert {claim.finding.verdict for claim in claims.values()} == {"assumptions not met"}

@@ -31,6 +31,7 @@ def test_a_level_may_be_met_at_once_or_never():
 def test_only_a_known_total_weight_gives_a_multiple_of_log_n(perform):
     check, claims = perform(SampleComplexity(**SETTINGS))
     assert {k: (c.finding.verdict, c.control_finding.verdict) for k, c in claims.items()} == {
+        "sample-complexity": ("holds", "fails"),
         "sample-complexity-egu": ("fails", "holds"),
         "sample-complexity-reparameterized": ("fails", "holds"),
         "sample-complexity-normalized": ("holds", "fails"),

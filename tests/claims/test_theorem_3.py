@@ -63,3 +63,10 @@ def test_one_horizon_gives_no_exponent_and_does_not_hold(perform):
 def test_wrong_settings_are_refused(given, cause):
     with pytest.raises(ValueError, match=cause):
         Theorem3(**{"settings": [ENTROPY], **given})
+
+
+def test_linear_regret_under_the_bound_decides_nothing(perform):
+    setting = {"geometry": "log_barrier", "domain": "box(dim=3, low=1e-4, high=1)"}
+    _, claims = perform(Theorem3(settings=[setting], opponents={"horizons": [300, 3000, 30_000]}))
+    control = claims["theorem-3"].control_finding
+    assert (control.value > 0.95, control.verdict) == (True, "assumptions not met")

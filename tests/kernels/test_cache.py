@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from mirrorlab.kernels.cache import key
+
 PROGRAM = """
 import sys
 from dataclasses import dataclass
@@ -55,6 +57,25 @@ def test_an_edit_in_another_file_compiles_again_and_nothing_else_does(launch):
     assert output(launch(40, 2)) == "42 loaded"
     assert output(launch(40, 3)) == "43 compiled"
     assert output(launch(50, 3)) == "53 compiled"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import numpy\nTABLE = numpy.array([{}.0])\n@kernel\ndef answer(): return TABLE[0]",
+        "import types\nother = types.ModuleType('other')\nother.VALUE = {}\n"
+        "@kernel\ndef answer(): return other.VALUE",
+        "@kernel\ndef _hidden(self): return {}\nanswer = type('Part', (), dict(_hidden=_hidden))",
+    ],
+    ids=["array", "module's constant", "private method"],
+)
+def test_the_key_follows_every_kind_of_reference(source):
+    def key_with(value):
+        namespace = {"kernel": lambda function: vars(function).update(is_kernel=True) or function}
+        exec(source.format(value), namespace)
+        return key(namespace["answer"], "processor")
+
+    assert key_with(1) == key_with(1) != key_with(2)
 
 
 def test_racing_jobs_agree_and_a_damaged_entry_is_replaced(launch, tmp_path):

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import LANES, kernel, load_row, store
 
-NAMES = ["exp", "expm1", "log", "log1p", "sinh", "asinh"]
+NAMES = ["exp", "expm1", "log"]
 
 
 @dataclass
@@ -24,9 +24,6 @@ class Tabulate:
             store(self.out, 0 * self.stride + i, np.exp(x))
             store(self.out, 1 * self.stride + i, np.expm1(x))
             store(self.out, 2 * self.stride + i, np.log(x))
-            store(self.out, 3 * self.stride + i, np.log1p(x))
-            store(self.out, 4 * self.stride + i, np.sinh(x))
-            store(self.out, 5 * self.stride + i, np.arcsinh(x))
 
 
 def compiled(name, x):
@@ -38,7 +35,7 @@ def compiled(name, x):
 @pytest.mark.parametrize("name", NAMES)
 def test_functions_are_good_to_a_few_units_in_the_last_place(name):
     sizes = np.concatenate([np.geomspace(1e-30, 700, 400), np.linspace(0.5, 2, 101)])
-    x = np.append(sizes, -sizes[sizes < {"log": 0, "log1p": 1}.get(name, np.inf)])
+    x = sizes if name == "log" else np.append(sizes, -sizes)
     with mp.workdps(60):
         exact = [float(getattr(mp, name)(value)) for value in x]
     assert_allclose(compiled(name, x), exact, rtol=7e-16)

@@ -129,3 +129,28 @@ def test_a_perturbation_has_its_size_and_stays_feasible(geometry, domain, direct
     moves = np.linalg.norm(x[1:] - ml.step(*problem[:3], x, gradients, 0.1)[:-1], axis=1)
     assert moves.max() == pytest.approx(0.02, rel=1e-9)
     xr.testing.assert_allclose(ml.run(*problem, perturbation=ml.Perturbation(0)), ml.run(*problem))
+
+
+def test_a_perturbation_of_zero_keeps_a_weight_that_has_underflowed():
+    problem = "omd", ml.Entropy(), ml.Simplex(2), ml.Switching(2, 10_000), 0.2
+    xr.testing.assert_equal(ml.run(*problem, perturbation=ml.Perturbation(0)), ml.run(*problem))
+
+
+@pytest.mark.parametrize("family", [ml.LinearLosses, ml.PortfolioLosses, ml.QuadraticLosses])
+def test_losses_do_not_follow_later_changes_to_their_array(family):
+    rows = 2 + noise(5, 2)
+    problem = "omd", ml.Entropy(), ml.Simplex(2), family(rows), 0.2
+    before = ml.run(*problem)
+    rows[:] = 1
+    xr.testing.assert_equal(ml.run(*problem), before)
+
+
+def test_a_start_in_single_precision_is_inside():
+    losses, start = ml.LinearLosses(noise(2, 3)), np.float32([0.01, 1 / 3, 0.99 - 1 / 3])
+    assert ml.run("omd", ml.Entropy(), ml.Simplex(3, 0.01), losses, 1, start=start).x[0, 0] == 0.01
+
+
+def test_a_mixed_map_gets_no_comparator_that_it_may_not_reach():
+    problem = ml.MixedMap(["exp(u1)"]), ml.Unconstrained(1), ml.QuadraticLosses([-1], rounds=9)
+    with pytest.raises(ValueError, match="regret needs a bounded domain"):
+        ml.run("ogd", *problem, 0.1, start=[1])

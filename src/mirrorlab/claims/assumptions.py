@@ -179,7 +179,7 @@ class Assumptions(Experiment):
                 source="Theorem 3",
                 statement="At η = T^(−2/3)·D^(2/3)·G^(−10/3)/G_F, OGD's regret is at most "
                 "T^(2/3)·D^(1/3)·G^(10/3)·G_F.",
-                predicted="under the bound, whose exponent is 2/3",
+                predicted="under the bound, which at these horizons is above any possible regret",
                 quantity="lowest exponent of the worst regret in T",
                 finding=judge_step_size(check["literal"].sel(reading="literal"), literal),
                 control="G = 1 in the step size and the bound",

@@ -10,8 +10,9 @@ from pydantic import AfterValidator, Field, PositiveFloat, model_validator
 
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section, Verdict
 from mirrorlab.claims.measures.constants import constants
+from mirrorlab.claims.measures.fits import TOLERANCE
 from mirrorlab.claims.measures.oblivious import ObliviousOpponents
-from mirrorlab.claims.measures.one_step import TOLERANCE, GapSearch, gaps, judge_order, take_steps
+from mirrorlab.claims.measures.one_step import GapSearch, gaps, judge_order, take_steps
 from mirrorlab.claims.measures.sensitivity import Sweep
 from mirrorlab.claims.measures.smoothing import (
     judge_logarithmic,

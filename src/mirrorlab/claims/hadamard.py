@@ -21,6 +21,8 @@ ABOUT = 0.1
 """A loss is about ½ if it is this close."""
 DECIMALS = 3
 """The weights are kept as finely as they can be drawn."""
+READING_ERROR = 0.001
+"""Of the published losses, which were read off a figure."""
 
 
 class Hadamard(Experiment):
@@ -102,9 +104,11 @@ class Hadamard(Experiment):
         on_hadamard = curves.sel(matrix="hadamard")
         gd, egu, reparameterized = (on_hadamard.sel(algorithm=name) for name in NEURONS)
 
-        def near(trained: xr.Dataset, to: xr.DataArray, within: float) -> Finding:
+        def near(
+            trained: xr.Dataset, to: xr.DataArray, within: float, error: float = 0.0
+        ) -> Finding:
             apart = abs(trained.loss - to).max()
-            return self.judge(fits.Estimate(float(apart), 0.0), apart <= within, trained)
+            return self.judge(fits.Estimate(float(apart), error), apart <= within, trained)
 
         def about_half(trained: xr.Dataset) -> Finding:
             loss = fits.mean(trained.loss)
@@ -118,9 +122,9 @@ class Hadamard(Experiment):
                 statement=f"{label} follows the published loss curve, in the published row order.",
                 predicted=f"within {MATCH[name]:g}",
                 quantity="largest difference",
-                finding=near(trained, curves.published, MATCH[name]),
+                finding=near(trained, curves.published, MATCH[name], READING_ERROR),
                 control="Plain gradient descent",
-                control_finding=near(gd, curves.published, MATCH[name]),
+                control_finding=near(gd, curves.published, MATCH[name], READING_ERROR),
             )
             for name, label, trained in [
                 ("egu", "EGU", egu),

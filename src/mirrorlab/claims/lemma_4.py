@@ -13,6 +13,8 @@ from mirrorlab.claims.measures.one_step import MISMATCHED, GapSearch, gaps, judg
 from mirrorlab.claims.specs import Setting
 
 KINDS = ("projected", "unprojected", "mismatched")
+SMALL_STEP = 0.1
+"""The share by which a step may change q′, for its leading term to be the gap."""
 
 
 class Lemma4(Experiment):
@@ -32,6 +34,11 @@ class Lemma4(Experiment):
         geometry, domain = setting.build()
         # μ is 0 where q′ is unbounded.
         return float(f"{np.ptp(domain.bounds) * constants(geometry, domain).mu:.1g}") or 1.0
+
+    def can_refute(self, setting: Setting) -> bool:
+        """Whether the assumptions hold, and the fitted steps are small enough to show η → 0."""
+        found = constants(*setting.build())
+        return found.met and self.search.fit_up_to * self.norm(setting) * found.bend <= SMALL_STEP
 
     def losses(self) -> Bundle:
         return {
@@ -58,7 +65,7 @@ class Lemma4(Experiment):
         return {"worst": worst.assign_coords(setting=labels(self.settings))}
 
     def claims(self, check: Bundle) -> list[Claim]:
-        met = [constants(*setting.build()).met for setting in self.settings]
+        met = [self.can_refute(setting) for setting in self.settings]
 
         def row(id: str, statement: str, steps: str, power: float) -> Claim:
             fits = check["worst"].sel(steps=steps)

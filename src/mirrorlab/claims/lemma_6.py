@@ -156,7 +156,8 @@ class Lemma6(Experiment):
                 id="lemma-6",
                 section=Section.GHAI,
                 source="Lemma 6",
-                statement="OMD whose points are each moved by at most C has regret at most "
+                statement="With its last term corrected: OMD whose points are each moved by at "
+                "most C has regret at most "
                 "CTG/η + D/η + ηG_F²T/(2μ).",
                 predicted="at most 1",
                 quantity="largest regret over the bound",

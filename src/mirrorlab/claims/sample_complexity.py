@@ -14,7 +14,12 @@ from mirrorlab.claims.measures.consistency import NEURONS, HadamardSize, Trainin
 from mirrorlab.claims.sequences import seed_for
 
 LOGARITHMIC = 1.5
-"""A count that grows as (log n)ᵖ is taken for O(log n) if p is nearer to 1 than to 2."""
+"""A count that grows as (log n)ᵖ is a multiple of log n if p is nearer to 1 than to 2.
+
+This does not test O(log n): a·log n − b also fits a p above 1.
+"""
+STEADY = 0.5
+"""What a doubling of n adds grows as nᵖ, with p = 0 for a logarithm and 1 for a line."""
 LINEAR = 0.1
 """A count that grows as nᵖ is linear if p is this close to 1."""
 
@@ -104,7 +109,14 @@ class SampleComplexity(Experiment):
 
     def claims(self, check: Bundle) -> list[Claim]:
         level = self.levels[-1]
-        means = check["needed"].examples.sel(level=level).mean("order", skipna=False)
+        counts = check["needed"].examples.sel(level=level)
+        means = counts.mean("order", skipna=False)
+
+        def steady(neuron: str) -> Finding:
+            # The median, since the few orders that meet the constant row early are far apart.
+            medians = counts.sel(algorithm=neuron).median("order").values
+            power = fits.exponent(self.sizes[1:], np.diff(medians) / np.diff(np.log2(self.sizes)))
+            return judge(neuron, power, power.value < STEADY)
 
         def logarithmic(neuron: str) -> Finding:
             power = fits.exponent(np.log(self.sizes), means.sel(algorithm=neuron))
@@ -116,27 +128,36 @@ class SampleComplexity(Experiment):
 
         def judge(neuron: str, power: fits.Estimate, holds: bool) -> Finding:
             trained = means.sel(algorithm=neuron).notnull().all()
-            uncertainty = max(power.uncertainty, self.training.tolerance)
-            return Finding(
-                power.value, uncertainty, Verdict.of(holds) if trained else Verdict.UNMET
-            )
+            return Finding(*power, Verdict.of(holds) if trained else Verdict.UNMET)
 
+        essentially = Claim(
+            id="sample-complexity",
+            section=Section.AMID,
+            source="Hadamard experiment",
+            statement="Reparameterized EGU needs essentially log n examples: each doubling of n "
+            "adds about as many as the last.",
+            predicted="0, against 1 for a fixed share of n",
+            quantity="exponent in n of the examples added by a doubling",
+            finding=steady("reparameterized"),
+            control="Plain gradient descent",
+            control_finding=steady("gd"),
+        )
         first = "EGU with the constant row first, which fixes the total weight"
         growths = [
             Claim(
                 id=f"sample-complexity-{neuron}",
                 section=Section.AMID,
                 source="Hadamard experiment",
-                statement=f"{label} learns a column of the Hadamard matrix from O(log n) examples.",
+                statement=f"Read strictly: {label} needs a fixed multiple of log n examples.",
                 predicted=f"(log n)ᵖ examples for a loss of {level:g}, with p = 1",
-                quantity="p",
+                quantity="exponent of the count in log n",
                 finding=logarithmic(neuron),
                 control=control,
                 control_finding=logarithmic(rival),
             )
             for neuron, label, rival, control in [
                 ("egu", "EGU", "normalized", first),
-                ("reparameterized", "Reparameterized EGU", "normalized", first),
+                ("reparameterized", "reparameterized EGU", "normalized", first),
                 ("normalized", f"{first},", "gd", "Plain gradient descent"),
             ]
         ]
@@ -146,9 +167,9 @@ class SampleComplexity(Experiment):
             source="Hadamard experiment",
             statement="Gradient descent needs a fixed share of all n rows, and EGU does not.",
             predicted=f"nᵖ examples for a loss of {level:g}, with p = 1",
-            quantity="p of gradient descent",
+            quantity="exponent of its count in n",
             finding=linear("gd"),
             control="EGU",
             control_finding=linear("egu"),
         )
-        return [*growths, descent]
+        return [essentially, *growths, descent]

@@ -158,7 +158,7 @@ def restore(dataset: xr.Dataset) -> Losses:
     if name in TABLES:
         losses = TABLES[name](**arrays, **settings)
     else:
-        losses = LinearLosses(**arrays) if arrays else FAMILIES[name](**settings)
+        losses = LinearLosses(arrays["gradients"]) if arrays else FAMILIES[name](**settings)
     if isinstance(losses, Generated) and checksum(losses) != attrs["checksum"]:
         raise ValueError(
             f"the generator {name} no longer gives the sequence that was stored: "

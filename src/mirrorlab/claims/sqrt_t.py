@@ -9,7 +9,8 @@ from pydantic import Field
 
 from mirrorlab.claims.experiment import Bundle, Claim, Finding, Section, Verdict
 from mirrorlab.claims.measures.dimension import DimensionSweep, within_bound
-from mirrorlab.claims.measures.tournament import TOLERANCE, Tournament
+from mirrorlab.claims.measures.fits import TOLERANCE
+from mirrorlab.claims.measures.tournament import Tournament
 from mirrorlab.claims.measures.worst_regret import Opponents, by_algorithm, exponents, worst
 from mirrorlab.claims.sequences import LossSpec
 

@@ -5,13 +5,12 @@ import xarray as xr
 
 from mirrorlab.claims.experiment import Bundle, Claim, Finding, Section, Verdict
 from mirrorlab.claims.measures.constants import constants
-from mirrorlab.claims.measures.tournament import TOLERANCE, Tournament
-from mirrorlab.claims.measures.worst_regret import by_algorithm, exponents, worst
+from mirrorlab.claims.measures.fits import TOLERANCE
+from mirrorlab.claims.measures.tournament import Tournament
+from mirrorlab.claims.measures.worst_regret import STEPS, by_algorithm, exponents, worst
 from mirrorlab.claims.specs import Setting
 
 RATE = 2 / 3
-STEPS = {"theorem": RATE, "root": 1 / 2, "control": 1.0}
-"""The powers a of η ∝ T^(−a)."""
 SLACK = 2
 """OMD all but attains its bound, and the theorem allows OGD a constant factor more."""
 ROUNDING = 1e-7
@@ -63,7 +62,8 @@ class Theorem3(Tournament):
         """Whether OGD's regret is O(T^(2/3)) in every setting.
 
         A steeper fit is no breach while the regret is within `SLACK` of OMD's bound, which is
-        O(T^(2/3)): a learner that is far from its limit can still be catching up with it.
+        O(T^(2/3)): a learner that is far from its limit can still be catching up with it. But
+        a linear fit under that bound shows only that the horizons are too short to tell.
         """
         fits, bound = check["worst"].sel(algorithm="ogd", step=step), check["constants"].bound
         steepest = fits.isel(setting=int(fits.exponent.values.argmax()))
@@ -72,7 +72,7 @@ class Theorem3(Tournament):
         met = np.array([meets_assumptions(setting) for setting in self.settings])
         if not kept.values[met].all():
             verdict = Verdict.FAILS
-        elif not met.all():
+        elif not met.all() or steepest.exponent > 1 - TOLERANCE:
             verdict = Verdict.UNMET
         else:
             verdict = Verdict.LOOSE if steepest.exponent < RATE - TOLERANCE else Verdict.HOLDS

@@ -14,13 +14,18 @@ from mirrorlab.claims.measures.one_step import (
     judge_order,
     take_steps,
 )
-from mirrorlab.claims.measures.worst_regret import Opponents, by_algorithm, exponents, rising, worst
+from mirrorlab.claims.measures.worst_regret import (
+    STEPS,
+    Opponents,
+    by_algorithm,
+    exponents,
+    rising,
+    worst,
+)
 from mirrorlab.domains.balls import Simplex
 from mirrorlab.geometry.entropy import Entropy
 
 Dim = Annotated[int, Field(ge=2)]
-STEPS = {"theorem": 2 / 3, "root": 1 / 2, "control": 1.0}
-"""The powers a of η = T^(−a)."""
 
 
 class TrueSimplex(Experiment):

@@ -1,6 +1,5 @@
 """What `mirrorlab compare` saves."""
 
-from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,11 +41,8 @@ def save(
 
 
 def _draw(runs: "xr.Dataset", path: Path) -> None:
-    import matplotlib.style
-
+    from mirrorlab.pipeline import canvas
     from mirrorlab.plots.comparison import draw
 
-    style = resources.files("mirrorlab.plots") / "paper.mplstyle"
-    with matplotlib.style.context(str(style), after_reset=True), atomic(path) as partial:
-        kind = path.suffix[1:].lower()
-        draw(runs).savefig(partial, format=kind, metadata={"CreationDate": None})
+    with canvas.paper_style():
+        canvas.save(draw(runs), path)

@@ -9,8 +9,8 @@ from mirrorlab.arguments import Array, whole
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.kernels.simd import Pack, kernel
 
-SLACK = 1e-9
-"""How far outside a domain a given point may be, relative to the bound, for rounding."""
+SLACK = 2e-7
+"""How far outside a domain a given point may be, relative to the bound: float32's rounding."""
 
 
 @dataclass(frozen=True)

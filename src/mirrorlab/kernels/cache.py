@@ -13,8 +13,10 @@ from contextlib import suppress
 from importlib.metadata import version
 from numbers import Number
 from pathlib import Path
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from mirrorlab.kernels.layout import Layout
 
@@ -31,22 +33,40 @@ def ingredients(item: Any, seen: set[int]) -> Iterator[str]:
     if isinstance(item, tuple):  # A layout, a constant, or the parts listed below.
         for part in item:
             yield from ingredients(part, seen)
-    elif isinstance(item, str | bytes | Number):
+    elif isinstance(item, str | bytes | Number | np.bool_ | None):
         yield repr(item)
+    elif isinstance(item, np.ndarray):
+        yield from ingredients((str(item.dtype), item.shape, item.tobytes()), seen)
     elif isinstance(item, CodeType):
         yield from ingredients((item.co_code, item.co_names, item.co_consts), seen)
     elif isinstance(item, type) and id(item) not in seen:
         seen.add(id(item))
-        members = {name: getattr(item, name, None) for name in dir(item) if name[0] != "_"}
+        members = {name: getattr(item, name, None) for name in dir(item) if name[:2] != "__"}
         methods = [pair for pair in members.items() if hasattr(pair[1], "is_kernel")]
         yield from ingredients((item.__name__, getattr(item, "_fields", ()), *methods), seen)
     elif isinstance(item, FunctionType) and hasattr(item, "is_kernel") and id(item) not in seen:
         seen.add(id(item))
-        used = [item.__globals__.get(name) for name in item.__code__.co_names]
-        used += [cell.cell_contents for cell in item.__closure__ or ()]
+        used = [cell.cell_contents for cell in item.__closure__ or ()]
+        used += reached(item.__globals__, set(names(item.__code__)), set())
         yield from ingredients((item.__code__, item.__defaults__, *used), seen)
     else:
         yield getattr(item, "__name__", "")
+
+
+def names(code: CodeType) -> Iterator[str]:
+    """The globals and attributes that code uses, in its inner functions too."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from names(constant)
+
+
+def reached(namespace: dict[str, Any], wanted: set[str], visited: set[str]) -> Iterator[Any]:
+    """The values of these names, also within any module among them, as in `module.CONSTANT`."""
+    for name in sorted(wanted & namespace.keys()):
+        yield (value := namespace[name])
+        if isinstance(value, ModuleType) and value.__name__ not in visited:
+            yield from reached(vars(value), wanted, visited | {value.__name__})
 
 
 def key(layout: Layout, processor: str) -> str:

@@ -52,24 +52,6 @@ def log(x: Pack) -> Pack:
 
 
 @kernel
-def log1p(x: Pack) -> Pack:
-    """The second term returns what rounding 1 + x lost."""
-    rounded = 1.0 + x
-    return log(rounded) + (x - (rounded - 1.0)) / np.maximum(rounded, 0.5)
-
-
-@kernel
-def sinh(x: Pack) -> Pack:
-    grown = expm1(np.abs(x))
-    return np.copysign(0.5 * grown * (1.0 + 1.0 / (grown + 1.0)), x)
-
-
-@kernel
-def arcsinh(x: Pack) -> Pack:
-    return np.copysign(log1p(np.abs(x) + x * x / (1.0 + np.sqrt(1.0 + x * x))), x)
-
-
-@kernel
 def power(x: Pack, exponent: float) -> Pack:
     """x to one exponent, for x ≥ 0."""
     if exponent == 1.0:

@@ -234,6 +234,6 @@ def substitute(function: Any, replacement: Any) -> None:
         return replacement if given[0] == PACK else None
 
 
-for name in ("exp", "expm1", "log", "log1p", "sinh", "arcsinh"):
+for name in ("exp", "expm1", "log"):
     substitute(getattr(np, name), getattr(elementary, name))
 substitute(operator.pow, elementary.power)

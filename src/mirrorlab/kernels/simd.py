@@ -1,9 +1,9 @@
 """The vocabulary of compiled code.
 
 A *pack* is `LANES` neighbouring coordinates in one vector register. Packs take Python's arithmetic
-and comparisons, `&`, `|`, `~`, and NumPy's `abs`, `sqrt`, `exp`, `expm1`, `log`, `log1p`, `sinh`,
-`arcsinh`, `copysign`, `minimum`, `maximum`, `clip` and `where`. A formula written with those serves
-NumPy arrays and the compiled loop alike. Arrays arrive in compiled code as bare pointers.
+and comparisons, `&`, `|`, `~`, and NumPy's `abs`, `sqrt`, `exp`, `expm1`, `log`, `copysign`,
+`minimum`, `maximum`, `clip` and `where`. A formula written with those serves NumPy arrays and the
+compiled loop alike. Arrays arrive in compiled code as bare pointers.
 
 Only IEEE operations are used, in a fixed order, so compiled results do not depend on the processor.
 """

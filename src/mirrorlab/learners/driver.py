@@ -70,10 +70,7 @@ def drive(
     def require_finite(rows: Array, t: int) -> None:
         if not np.isfinite(rows).all():
             eta = batch.eta[np.argwhere(~np.isfinite(rows))[0, 0]]
-            raise DivergenceError(
-                f"the run with eta = {eta:g} diverged at round {t}: "
-                "its point or its loss is not finite"
-            )
+            raise DivergenceError.at(t, eta)
 
     for t, values in enumerate(observations(losses, batch), start=1):
         cumulative += values

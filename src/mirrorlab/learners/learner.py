@@ -16,6 +16,12 @@ from mirrorlab.kernels.program import Program
 class DivergenceError(ValueError):
     """A point or a loss is no longer a finite number."""
 
+    @classmethod
+    def at(cls, t: int, eta: float) -> "DivergenceError":
+        return cls(
+            f"the run with eta = {eta:g} diverged at round {t}: its point or its loss is not finite"
+        )
+
 
 class Learner:
     """Algorithm 1, "omd", or Algorithm 2, "ogd"."""

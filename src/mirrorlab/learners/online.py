@@ -62,9 +62,16 @@ def run(
         kind = type(losses).__name__
         raise ValueError(f"losses must be losses such as LinearLosses(gradients), got a {kind}")
     losses = losses.facing(domain)
+    if not isinstance(perturbation, Perturbation | None):
+        raise ValueError(f"perturbation must be a Perturbation(size), got {perturbation!r}")
     if perturbation and algorithm != "omd":
         raise ValueError('perturbation is Lemma 6\'s change to "omd", and not for "ogd"')
     first = learner.admit("start", domain.centre() if start is None else array("start", start, 1))
+    if regret and isinstance(geometry, MixedMap) and not np.isfinite(domain.bounds).all():
+        raise ValueError(
+            f"regret needs a bounded domain here: {geometry} may not reach the best fixed point "
+            f"of {domain}. Give a domain within its range, or pass regret=False"
+        )
     rounds = recorded_rounds(record, losses.rounds, eta.size * domain.dim)
     adaptive = isinstance(losses, Adversary)
     best = losses.best_fixed(domain, rounds) if regret and not adaptive else None

@@ -79,10 +79,13 @@ class PerturbedUpdate:
         for index in range(batch.runs):
             self.aim(batch.run(index), nudged.run(index), t)
         self.nudge.execute(t)
-        for i in range(0, batch.runs * batch.stride, LANES):
-            x = load(nudged.point, i)
-            store(batch.point, i, x)
-            store(batch.state, i, self.update.projection.chart.state(x))
+        for index in range(batch.runs):
+            run, moved = batch.run(index), nudged.run(index)
+            if moved.eta > 0.0:  # Otherwise keep the state, which can hold more than its point.
+                for i in range(0, run.dim, LANES):
+                    x = load(moved.point, i)
+                    store(run.point, i, x)
+                    store(run.state, i, self.update.projection.chart.state(x))
 
     @kernel
     def aim(self, run: Run, nudged: Run, t: int) -> None:

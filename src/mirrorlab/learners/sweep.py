@@ -48,10 +48,7 @@ class Group:
         self.loop(last)
         if self.position[0] < last:
             eta = self.batch.eta[np.isfinite(self.settled).argmin()]
-            raise DivergenceError(
-                f"the run with eta = {eta:g} diverged at round {self.position[0] + 1:.0f}: "
-                "its point or its loss is not finite"
-            )
+            raise DivergenceError.at(int(self.position[0]) + 1, eta)
 
 
 def sweep(

@@ -53,7 +53,7 @@ class Generated(Losses):
     def blocks(self) -> Iterator[LinearLosses]:
         step = max(1, BLOCK // self.dim)
         for start in range(0, self.rounds, step):
-            yield LinearLosses(self.rows(start, min(start + step, self.rounds)))
+            yield LinearLosses(self.rows(start, min(start + step, self.rounds)), copy=False)
 
     def sums(self, ends: np.ndarray) -> Array:
         """g₁ + … + gₜ for each t of the rising `ends`."""

@@ -39,8 +39,8 @@ class LinearLosses(Stored):
     rounds: int
     dim: int
 
-    def __init__(self, gradients: ArrayLike) -> None:
-        self.gradients = array("gradients", gradients, ndim=2)
+    def __init__(self, gradients: ArrayLike, *, copy: bool = True) -> None:
+        self.gradients = array("gradients", gradients, ndim=2, copy=copy)
         self.rounds, self.dim = self.gradients.shape
 
     @kernel
@@ -68,4 +68,4 @@ class LinearLosses(Stored):
         return linear_loss(self.gradients.sum(axis=0), x)
 
     def _first(self, rounds: int) -> "LinearLosses":
-        return LinearLosses(self.gradients[:rounds])
+        return LinearLosses(self.gradients[:rounds], copy=False)

@@ -24,8 +24,8 @@ class PortfolioLosses(Stored):
     rounds: int
     dim: int
 
-    def __init__(self, relatives: ArrayLike) -> None:
-        self.relatives = array("relatives", relatives, ndim=2)
+    def __init__(self, relatives: ArrayLike, *, copy: bool = True) -> None:
+        self.relatives = array("relatives", relatives, ndim=2, copy=copy)
         self.rounds, self.dim = self.relatives.shape
         if self.relatives.min() <= 0:
             row, column = divmod(int((self.relatives <= 0).argmax()), self.dim)
@@ -72,4 +72,4 @@ class PortfolioLosses(Stored):
         return -np.log(growth).sum(axis=-1), (-1 / growth) @ self.relatives
 
     def _first(self, rounds: int) -> "PortfolioLosses":
-        return PortfolioLosses(self.relatives[:rounds])
+        return PortfolioLosses(self.relatives[:rounds], copy=False)

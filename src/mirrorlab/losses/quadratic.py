@@ -50,9 +50,14 @@ class QuadraticLosses(Stored):
     is_diagonal: bool
 
     def __init__(
-        self, centres: ArrayLike, curvature: ArrayLike = 1.0, rounds: int | None = None
+        self,
+        centres: ArrayLike,
+        curvature: ArrayLike = 1.0,
+        rounds: int | None = None,
+        *,
+        copy: bool = True,
     ) -> None:
-        self.centres = array("centres", centres, ndim=(1, 2))
+        self.centres = array("centres", centres, ndim=(1, 2), copy=copy)
         self.dim, self.moves = self.centres.shape[-1], self.centres.ndim == 2
         if self.moves == (rounds is not None):
             raise ValueError(
@@ -119,5 +124,5 @@ class QuadraticLosses(Stored):
 
     def _first(self, rounds: int) -> Losses:
         if self.moves:
-            return QuadraticLosses(self.centres[:rounds], self.curvature)
+            return QuadraticLosses(self.centres[:rounds], self.curvature, copy=False)
         return super()._first(rounds)

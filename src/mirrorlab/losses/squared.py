@@ -24,9 +24,9 @@ class SquaredLosses(Stored):
     rounds: int
     dim: int
 
-    def __init__(self, features: ArrayLike, targets: ArrayLike) -> None:
-        self.features = array("features", features, ndim=2)
-        self.targets = array("targets", targets, ndim=1)
+    def __init__(self, features: ArrayLike, targets: ArrayLike, *, copy: bool = True) -> None:
+        self.features = array("features", features, ndim=2, copy=copy)
+        self.targets = array("targets", targets, ndim=1, copy=copy)
         self.rounds, self.dim = self.features.shape
         if len(self.targets) != self.rounds:
             raise ValueError(
@@ -59,4 +59,4 @@ class SquaredLosses(Stored):
         return 0.5 * (errors**2).sum(axis=-1), errors @ self.features
 
     def _first(self, rounds: int) -> "SquaredLosses":
-        return SquaredLosses(self.features[:rounds], self.targets[:rounds])
+        return SquaredLosses(self.features[:rounds], self.targets[:rounds], copy=False)

@@ -31,7 +31,7 @@ def draw(check: dict[str, xr.Dataset]) -> Figure:
     overall.yaxis.set_major_formatter("{x:g}")
     close.set_ylim(bottom=0)
     by_level.set(ylabel="examples ÷ log₂ n", ylim=(0, None))
-    headings = ["All the learners", "One dot a row order", "EGU, for each loss"]
+    headings = ["All the learners", "Each row order", "EGU, for each loss"]
     for index, (axes, heading) in enumerate(zip(figure.axes, headings, strict=True)):
         axes.set(xscale="log", xlabel="size n")
         axes.set_xticks(sizes, map(str, sizes))

@@ -30,7 +30,7 @@ def as_losses(block: Block, spec: TableSpec) -> Table:
     """T rows give T rounds, except that T prices give the T − 1 relatives between them."""
     values, columns, labels = block.values, block.columns, block.labels.to_numpy()
     if spec.kind == "losses":
-        return Table(LinearLosses(values), columns, labels, block.notes)
+        return Table(LinearLosses(values, copy=False), columns, labels, block.notes)
     if spec.kind == "regression":
         losses = SquaredLosses(values[:, :-1], values[:, -1])
         return Table(losses, columns[:-1], labels, block.notes, target=columns[-1])
@@ -53,7 +53,7 @@ def as_losses(block: Block, spec: TableSpec) -> Table:
         )
     if spec.kind == "prices":
         values, labels = values[1:] / values[:-1], labels[1:]
-    return Table(PortfolioLosses(values), columns, labels, block.notes)
+    return Table(PortfolioLosses(values, copy=False), columns, labels, block.notes)
 
 
 def _doubt(block: Block, kind: str) -> str | None:

@@ -33,6 +33,8 @@ class Constants:
     """D₁ = sup D_R(x‖x₁), from the centre x₁: the part of D that a run from there can meet."""
     mu: float
     """The strong convexity, min R″. The paper takes it to be 1."""
+    bend: float
+    """The largest |q″|. A step changes q′ by up to η·G_F times this share of itself."""
 
     @property
     def G(self) -> float:
@@ -109,6 +111,7 @@ def constants(geometry: Geometry, domain: Domain) -> Constants:
         D=summed(divergence),
         radius=summed(lambda x, y: divergence(x, np.full_like(y, domain.centre()[0]))),
         mu=parts["q′"] ** -2 if parts["q′"] else np.inf,
+        bend=largest(lambda slope, bend: bend),
     )
 
 

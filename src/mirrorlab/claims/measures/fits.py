@@ -7,6 +7,9 @@ from numpy.typing import ArrayLike
 
 from mirrorlab.arguments import Array
 
+TOLERANCE = 0.05
+"""How far a fitted exponent may be from a predicted one: under a third of ⅔ − ½."""
+
 
 class Estimate(NamedTuple):
     value: float

@@ -16,7 +16,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Finding, Settings, Verdict
 from mirrorlab.claims.measures.climb import climb
-from mirrorlab.claims.measures.fits import Estimate, exponent, portable
+from mirrorlab.claims.measures.fits import TOLERANCE, Estimate, exponent, portable
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.geometry.charts import CHARTS
@@ -27,8 +27,6 @@ MISMATCH = 2.0
 MISMATCHED = f"A mismatched q, with q′² = {MISMATCH:g}/R″"
 RESOLUTION = 100
 """A gap counts if it is this many times a step's numerical error."""
-TOLERANCE = 0.05
-"""How far a fitted exponent may be from a predicted one: a tenth of the way from 3/2 to 2."""
 
 
 class GapSearch(Settings):

@@ -10,8 +10,8 @@ from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
 from mirrorlab.claims.experiment import Bundle, Finding, Settings, Verdict
 from mirrorlab.claims.measures.constants import constants
-from mirrorlab.claims.measures.fits import exponent
-from mirrorlab.claims.measures.one_step import TOLERANCE, gaps, take_steps, worst_probes
+from mirrorlab.claims.measures.fits import TOLERANCE, exponent
+from mirrorlab.claims.measures.one_step import gaps, take_steps, worst_probes
 from mirrorlab.claims.measures.worst_regret import rising
 from mirrorlab.claims.specs import Setting
 from mirrorlab.domains.balls import PositiveBall

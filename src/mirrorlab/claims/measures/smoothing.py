@@ -6,8 +6,7 @@ import xarray as xr
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Finding, Verdict
 from mirrorlab.claims.measures.constants import constants, gradient_bound
-from mirrorlab.claims.measures.fits import exponent
-from mirrorlab.claims.measures.one_step import TOLERANCE
+from mirrorlab.claims.measures.fits import TOLERANCE, exponent
 from mirrorlab.claims.measures.worst_regret import Opponents, portable
 from mirrorlab.domains.balls import FilledSimplex
 from mirrorlab.geometry.entropy import Entropy

@@ -12,9 +12,6 @@ from mirrorlab.claims.measures.constants import constants, gradient_bound
 from mirrorlab.claims.measures.worst_regret import Opponents
 from mirrorlab.claims.specs import Setting
 
-TOLERANCE = 0.05
-"""How far a fitted exponent may be from the predicted one: under a third of ⅔ − ½."""
-
 
 class Tournament(Experiment):
     """Steps are η = c·T^(−a), with each setting's own c: the best for OMD's bound at a = ½."""

@@ -22,6 +22,9 @@ from mirrorlab.geometry.base import Geometry
 from mirrorlab.learners.online import run
 from mirrorlab.losses.base import Losses
 
+STEPS = {"theorem": 2 / 3, "root": 1 / 2, "control": 1.0}
+"""The powers a of η ∝ T^(−a) at which Theorem 3 is tested."""
+
 
 def rising(values: list[Any]) -> list[Any]:
     if not values or values != sorted(set(values)):

@@ -8,7 +8,7 @@ from mirrorlab.pipeline.ledger.rows import Row, by_section, interval
 
 HEADLINES = (
     *("lemma-4", "remark-5-projection", "lemma-6", "theorem-3-rate", "theorem-3-floor-0"),
-    *("hadamard-reparameterized", "sample-complexity-egu", "sqrt-t", "mixing-linear"),
+    *("hadamard-reparameterized", "sample-complexity", "sqrt-t", "mixing-linear"),
 )
 """The rows that the README shows unfolded."""
 

@@ -1,15 +1,14 @@
 """A figure as PNG and PDF, and its plotted values as CSV."""
 
 from collections import defaultdict
-from importlib import import_module, resources
+from importlib import import_module
 
 import matplotlib
-import matplotlib.style
 import pandas as pd
 import xarray as xr
 
 from mirrorlab.pipeline import storage
-from mirrorlab.pipeline.files import atomic
+from mirrorlab.pipeline.canvas import paper_style, save
 from mirrorlab.pipeline.job import Task
 from mirrorlab.pipeline.spreadsheet import write_csv
 
@@ -18,16 +17,12 @@ def draw(task: Task) -> None:
     (check,) = map(storage.read, task.inputs.values())
     png, pdf, csv = task.outputs
     matplotlib.use("agg")
-    style = resources.files("mirrorlab.plots") / "paper.mplstyle"
-    # The reset keeps a user's matplotlibrc out of the figure.
-    with matplotlib.style.context(str(style), after_reset=True):
+    with paper_style():
         plot = import_module(task.job.parameters["plot"])
         values = getattr(plot, "table", tidy)(check)
         figure = plot.draw(check)
-        with atomic(png) as partial:
-            figure.savefig(partial, format="png")
-        with atomic(pdf) as partial:
-            figure.savefig(partial, format="pdf", metadata={"CreationDate": None})
+        save(figure, png)
+        save(figure, pdf)
     if any(values.index.names):
         values = values.reset_index()
     cells = values.astype(object).where(values.notna(), None)
