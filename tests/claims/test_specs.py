@@ -2,6 +2,7 @@ import pytest
 
 import mirrorlab as ml
 from mirrorlab.claims.specs import DomainSpec, GeometrySpec, Setting
+from mirrorlab.pipeline.validation import validate
 
 
 @pytest.mark.parametrize(
@@ -31,3 +32,16 @@ def test_data_give_the_dimension_unless_it_is_stated():
 def test_a_wrong_setting_is_named(geometry, domain, message):
     with pytest.raises(ValueError, match=message):
         Setting(geometry=geometry, domain=domain)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"geometry": {"reparametrization": "sinh(u)"}}, "Did you mean 'reparameterization'"),
+        ({"domain": {"name": "simplex", "dim:2": None}}, "put a space after the colon"),
+        ({"geometry": "u²/4 + u"}, r"write powers with \^"),
+    ],
+)
+def test_typing_slips_get_their_remedy(change, message):
+    with pytest.raises(ValueError, match=message):
+        validate(Setting, {"geometry": "entropy", "domain": "simplex(dim=2)", **change})

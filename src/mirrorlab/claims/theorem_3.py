@@ -80,7 +80,11 @@ class Theorem3(Tournament):
 
     def claims(self, check: Bundle) -> list[Claim]:
         rows = {
-            "theorem-3": ("theorem", "At η ∝ T^(−2/3), reparameterized OGD has regret O(T^(2/3))."),
+            "theorem-3": (
+                "theorem",
+                "At η ∝ T^(−2/3), reparameterized OGD has regret O(T^(2/3)). "
+                "A steeper fit counts if the regret stays under a bound of that order.",
+            ),
             "theorem-3-rate": (
                 "root",
                 "The rate O(T^(2/3)), against OGD at the usual η ∝ T^(−1/2).",

@@ -1,9 +1,12 @@
 """`mirrorlab verify`: compare a rebuild with the committed figures."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+SHOWN_CAUSES = 6
 
 
 def verify(
@@ -33,8 +36,11 @@ def verify(
 
     chain = Chain.to(figures / "manifest.json")
     if broken := chain.broken():
-        for file, problems in broken.items():
-            typer.echo(f"{file}: {'; '.join(problems)}")
+        causes = Counter(problem for problems in broken.values() for problem in problems)
+        for cause, _ in causes.most_common(SHOWN_CAUSES):
+            typer.echo(cause)
+        if len(causes) > SHOWN_CAUSES:
+            typer.echo(f"and {len(causes) - SHOWN_CAUSES} more")
         typer.echo(f"\nThe figures are stale or not built. First run: {chain.build.command()}")
         raise typer.Exit(1)
 

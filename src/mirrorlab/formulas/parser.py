@@ -39,6 +39,8 @@ class Parser:
         token, place = self.tokens.pop()
         if token != wanted:
             advice = "; write products with *" if re.match(r"[\w(]", token) else ""
+            if token.isdigit() and not token.isascii():
+                advice = "; write powers with ^"
             cause = f"unexpected {token!r}{advice}" if token else f"{wanted!r} is missing"
             raise self.error(cause, place)
 

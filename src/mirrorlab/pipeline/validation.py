@@ -1,6 +1,7 @@
 """Pydantic's complaints, as lines that name the key and suggest a remedy."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -59,6 +60,11 @@ def _explain(mistake: Any, model: type[BaseModel]) -> str:
         case "extra_forbidden":
             unknown = mistake["loc"][-1]
             return f"unknown key. {suggest(unknown, fields.keys() - {unknown})}"
+        case "float_parsing" | "float_type" if (given := str(mistake["loc"][-1])) not in fields:
+            if ":" in given:
+                return "put a space after the colon."
+            if close := get_close_matches(given, fields, n=1, cutoff=0.8):
+                return f"unknown key. {suggest(given, close)}"
         case "value_error":
             return str(mistake["ctx"]["error"])
         case "missing":

@@ -72,7 +72,9 @@ def read_block(spec: TableSpec) -> Block:
         row, column, place = block.first(bad)
         cell = labels.index[row], chosen[column]
         if not missing.loc[cell]:
-            raise ValueError(f"{place}: {str(cells.loc[cell])!r} is not a finite number")
+            text = str(cells.loc[cell])
+            advice = ". If its comma is a decimal mark, pass --decimal comma" * ("," in text)
+            raise ValueError(f"{place}: {text!r} is not a finite number{advice}")
         gappy = [block.columns[i] for i in np.flatnonzero(bad.any(axis=0))]
         raise ValueError(
             f"{place}: the value is missing. Fill it in, choose --columns other than "

@@ -9,7 +9,7 @@ import pandas as pd
 
 Content = Literal["missing", "number", "date", "word"]
 
-MISSING = {"", "nan", "na", "n/a", "#n/a", "<na>", "nat", "null", "none", "-"}
+MISSING = {"", "nan", "na", "n/a", "#n/a", "#nv", "<na>", "nat", "null", "none", "-"}
 # A number however it is written, a unit included. `to_numbers` is stricter.
 _NUMBER = re.compile(r"[-+−($€£¥\s]*([.,]?\d[\d.,'\s]*(e[-+]?\d+)?|inf)\W*(\s\w{1,3})?", re.I)
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
