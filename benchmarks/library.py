@@ -28,7 +28,7 @@ def formulas() -> None:
         (ml.from_reparameterization("exp(u)"), ml.LogBarrier(), box),
         (ml.from_reparameterization("(0.75*u)^(4/3)"), ml.Tempered(0.5), box),
         (ml.from_link("asinh(x)"), ml.Hypentropy(1), box),
-        (ml.from_reparameterization("u**2/4 + 1e-9*u"), ml.Entropy(), simplex),
+        (ml.from_reparameterization("u**2/4 + 1e-9*u**3"), ml.Entropy(), simplex),
         (ml.from_reparameterization("exp(u) + 1e-9*u"), ml.LogBarrier(), box),
     ]
     rows = []
@@ -92,12 +92,12 @@ def projections() -> None:
 def calls() -> None:
     entropy, simplex, x = ml.Entropy(), ml.Simplex(10), np.full(10, 0.1)
     step = partial(ml.step, "omd", entropy, simplex, x)
-    cases = {"`step`, d = 10": partial(step, x, 0.1)}
-    cases["`step`, 10⁵ rows"] = partial(step, noise(10**5, 10), 0.1)
+    cases = {"`step`, d = 10, a thousand calls": lambda: [step(x, 0.1) for _ in range(1000)]}
+    cases["`step`, d = 10, 10⁵ rows in one call"] = partial(step, noise(10**5, 10), 0.1)
     for rounds, dim in [(5_000, 36), (10**6, 100)]:
         data = noise(rounds, dim, 0.9, 1.1)
         horizons = np.unique(np.geomspace(1, rounds, 100).round())
         for losses in (ml.PortfolioLosses(data), ml.SquaredLosses(data, data[:, :3].mean(axis=1))):
-            name = f"`{type(losses).__name__}.best_fixed`, {rounds:,} × {dim}, all recorded rounds"
+            name = f"`{type(losses).__name__}.best_fixed`, {rounds:,} × {dim}"
             cases[name] = partial(losses.best_fixed, ml.Simplex(dim), horizons)
-    table("Single calls", ["call", "ms"], [[k, 1e3 * seconds(v, 1)] for k, v in cases.items()])
+    table("Single calls", ["call", "seconds"], [[k, seconds(v, 1)] for k, v in cases.items()])
