@@ -12,6 +12,7 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba import cfunc, config, types
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     infer_getattr,
@@ -83,6 +84,8 @@ def introduce(function: Callable[..., Any]) -> None:
 def unoptimized() -> Iterator[None]:
     """Spare Numba optimizing each small function: the whole is optimized once, below."""
     with global_compiler_lock:
+        # Numba's shared backend keeps the level that it is made with, so make it first.
+        cpu_target.target_context.refresh()
         level, config.OPT = config.OPT, type(config.OPT)(0)
         try:
             yield

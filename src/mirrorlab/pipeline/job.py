@@ -64,6 +64,12 @@ if __name__ == "__main__":
     # The last bits of a threaded BLAS depend on how many threads it has.
     os.environ.update({f"{library}_THREADS": "1" for library in BLAS_THREADS})
     order = read_json(Path(order_file))
-    perform(Job.parse(order["job"]), Path(order["folder"]).absolute())
+    job = Job.parse(order["job"])
+    if job.code.roots.keys() == {"mirrorlab"} and job.name.startswith(("losses", "runs", "checks")):
+        # Our kernels are optimized apart from Numba, and nothing else here uses it.
+        os.environ["NUMBA_OPT"] = "0"
+    # Imports and compilation make many small objects, and little garbage.
+    gc.set_threshold(100_000)
+    perform(job, Path(order["folder"]).absolute())
     # Collecting the libraries' objects on exit would add a third to a short job.
     gc.freeze()
