@@ -21,10 +21,9 @@ from mirrorlab.kernels.simd import (
     total,
 )
 from mirrorlab.losses.base import Losses, Optimum
-from mirrorlab.losses.linear import best_linear
-from mirrorlab.losses.solvers.certificate import certified
-from mirrorlab.losses.solvers.growth import GrowthSolver, Market
-from mirrorlab.losses.stored import Stored, Tally, dot, running_totals, write_gradient
+from mirrorlab.losses.solvers.growth import Market
+from mirrorlab.losses.solvers.portfolios import best_portfolios
+from mirrorlab.losses.stored import Stored, Tally, dot, write_gradient
 
 
 @dataclass(init=False, eq=False)
@@ -104,17 +103,7 @@ class PortfolioLosses(Stored):
         return True
 
     def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
-        if not (domain.constraint or self.cash):  # On a box, more of any asset never hurts.
-            corner, loss = best_linear(domain, -np.ones(self.dim)).point, 0.0
-            for rows, times in tallies:
-                # Not by BLAS, whose threads would go on spinning, and halve the speed of a sweep.
-                growth = np.einsum("ti,i", self.relatives[rows], corner)
-                loss -= float(np.einsum("t,t", times, np.log(growth, out=growth)))
-                yield certified(domain, Optimum(loss, corner, 0.0), 0.0)
-            return
-        solver = GrowthSolver(domain, best_linear(domain, -self.relatives[0]).point)
-        for times in running_totals(tallies, self.rounds):
-            yield solver.solve(Market(self.relatives[: len(times)], self.cash), times)
+        return best_portfolios(Market(self.relatives, self.cash), domain, tallies)
 
     def _summed(self, x: Array) -> tuple[Array, Array]:
         market = Market(self.relatives, self.cash)
