@@ -74,6 +74,8 @@ def test_code_is_not_stored_if_the_compiler_changed_since_the_key_was_made(monke
 def test_racing_jobs_compile_once_and_a_damaged_entry_is_replaced(launch, tmp_path):
     racing = [launch(40, 2), launch(40, 2)]
     assert sorted(map(output, racing)) == ["42 compiled", "42 loaded"]
-    (entry,) = (tmp_path / "cache").iterdir()
-    entry.write_bytes(entry.read_bytes()[:-100])
+    entries = [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+    assert len(entries) == 4  # The program, and a fragment for each of its three functions.
+    for entry in entries:
+        entry.write_bytes(entry.read_bytes()[:-100])
     assert output(launch(40, 2)) == "42 compiled"

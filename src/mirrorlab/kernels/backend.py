@@ -7,12 +7,17 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from types import FunctionType
 
 import llvmlite.binding as llvm
-from numba import config
+from numba import config, njit, types
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler import Compiler, CompileResult
 from numba.core.compiler_lock import global_compiler_lock
+
+from mirrorlab.kernels.refusal import KernelError
+
+KERNEL = "kernel"
 
 
 class TextLibrary(JITCodeLibrary):
@@ -41,18 +46,10 @@ def codegen() -> TextCodegen:
     return TextCodegen("mirrorlab")
 
 
-FAILURES: list[tuple[str, Exception]] = []
-"""While `compiling`, the functions that failed and why. The innermost fails first."""
-
-
 class TextCompiler(Compiler):
     def _compile_bytecode(self) -> CompileResult:
         self.state.library = codegen().create_library(self.state.func_id.func_qualname)
-        try:
-            return super()._compile_bytecode()
-        except Exception as error:
-            FAILURES.append((self.state.func_id.func.__code__.co_qualname, error))
-            raise
+        return super()._compile_bytecode()
 
 
 JIT_OPTIONS = {
@@ -64,6 +61,34 @@ JIT_OPTIONS = {
     "no_cpython_wrapper": True,
     "pipeline_class": TextCompiler,
 }
+
+
+def translate(
+    function: FunctionType, arguments: tuple[types.Type, ...]
+) -> tuple[bytes, types.Type]:
+    """Tidied bitcode that defines `KERNEL` and nothing else in public, and the type it returns."""
+    # Numba would take a method that calls the same method of a field for a recursion.
+    twin = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    try:
+        (result,) = njit(arguments, **JIT_OPTIONS)(twin).overloads.values()
+    except KernelError:
+        raise
+    except Exception as error:
+        raise KernelError(function, str(error)) from None
+    module = result.library._final_module
+    for value in [*module.functions, *module.global_variables]:
+        if value.name == result.fndesc.mangled_name:
+            value.name = KERNEL
+        elif not value.is_declaration:
+            value.linkage = "internal"
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.run(module, llvm.create_pass_builder(codegen()._tm, llvm.PipelineTuningOptions(1)))
+    kind = result.signature.return_type
+    return module.as_bitcode(), kind.literal_type if isinstance(kind, types.Literal) else kind
 
 
 @contextmanager
@@ -79,6 +104,5 @@ def compiling() -> Iterator[None]:
             yield
         finally:
             config.DISABLE_JIT = disabled
-            FAILURES.clear()
             if collects:
                 gc.enable()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.simd import LANES, STACK, kernel, load, offset, store, with_state
+from mirrorlab.kernels.simd import LANES, STACK, kernel, load, offset, set_state, store
 
 VECTORS = 6
 """Those of a run, from `state` to `scratch`."""
@@ -100,13 +100,8 @@ class Batch:
         return small_run(self.stride, vectors * self.stride)(**vars(self))
 
     @kernel
-    def moved_to(self, room: Array) -> "Batch":
-        """The batch to work on: a copy in `room` if that is faster, and else this one."""
-        return self
-
-    @kernel
-    def take_back(self, moved: "Batch") -> None:
-        """Take over what has become of the batch that `moved_to` gave."""
+    def move_to(self, vectors: Array) -> None:
+        """Go on at `vectors` if that is faster, where the step sizes have room before them."""
 
     @kernel
     def width(self) -> tuple[int, int]:
@@ -169,15 +164,10 @@ def small_run(stride: int, numbers: int) -> type[Batch]:
             return 1
 
         @kernel
-        def moved_to(self, room: Array) -> Batch:
-            moved = with_state(self, offset(room, LANES))
-            moved.take_back(self)
-            return moved
-
-        @kernel
-        def take_back(self, moved: Batch) -> None:
-            self.step_sizes()[0] = moved.step_sizes()[0]
+        def move_to(self, vectors: Array) -> None:
+            vectors[-1] = self.step_sizes()[0]
             for i in packs(numbers):
-                store(self.state, i, load(moved.state, i))
+                store(vectors, i, load(self.state, i))
+            set_state(self, vectors)
 
     return SmallRun

@@ -6,6 +6,7 @@ and constant that a layout can reach, and a warm start does not import Numba at 
 
 import hashlib
 import os
+import platform
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -16,7 +17,6 @@ from pathlib import Path
 import numpy as np
 
 from mirrorlab.kernels import elementary
-from mirrorlab.kernels.layout import Layout
 from mirrorlab.kernels.snapshot import digest, snapshot
 
 DIGEST_BYTES = hashlib.sha256().digest_size
@@ -38,9 +38,9 @@ ELEMENTARY = snapshot(elementary)
 """The functions that stand in for NumPy's in every kernel."""
 
 
-def key(layout: Layout, processor: str) -> str:
-    """A hash of all that machine code depends on."""
-    return digest((layout, processor, TOOLCHAIN, ELEMENTARY))
+def key(description: object) -> str:
+    """A hash of all that the code so described depends on."""
+    return digest((description, platform.machine(), TOOLCHAIN, ELEMENTARY))
 
 
 def intact(path: Path) -> bytes:
@@ -50,6 +50,15 @@ def intact(path: Path) -> bytes:
         if hashlib.sha256(stored[DIGEST_BYTES:]).digest() == stored[:DIGEST_BYTES]:
             return stored[DIGEST_BYTES:]
     return b""
+
+
+def write(name: str, code: bytes) -> None:
+    with suppress(OSError):  # Without a writable cache, each process compiles for itself.
+        if toolchain() == TOOLCHAIN:  # Else an upgrade came between the key and the compiler.
+            (path := folder() / name).parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+                draft.write(hashlib.sha256(code).digest() + code)
+            Path(draft.name).replace(path)
 
 
 @contextmanager
@@ -72,11 +81,5 @@ def cached(name: str, build: Callable[[], bytes]) -> bytes:
     with turn(path.with_suffix(".lock")):
         if code := intact(path):
             return code
-        code = build()
-        with suppress(OSError):  # Without a writable cache, each process compiles for itself.
-            if toolchain() == TOOLCHAIN:  # Else an upgrade came between the key and the compiler.
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-                    draft.write(hashlib.sha256(code).digest() + code)
-                Path(draft.name).replace(path)
+        write(name, code := build())
     return code

@@ -2,11 +2,14 @@
 
 import struct
 from dataclasses import is_dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from mirrorlab.kernels.snapshot import Reader, Snapshot, snapshot
+
+BYTES = {"float": 8, "integer": 8, "pointer": 8, "span": 16}
 
 
 class Layout(NamedTuple):
@@ -14,6 +17,18 @@ class Layout(NamedTuple):
 
     origin: Snapshot
     members: tuple[tuple[str, "str | Layout"], ...]
+
+    def offset(self, field: str | None) -> int:
+        """The bytes before a field or, for None, those of all."""
+        before = takewhile(lambda member: member[0] != field, self.members)
+        return sum(k.offset(None) if isinstance(k, Layout) else BYTES[k] for _, k in before)
+
+    def has_field(self, field: str) -> bool:
+        """Whether any class in the nest has it."""
+        return any(
+            name == field or (isinstance(kind, Layout) and kind.has_field(field))
+            for name, kind in self.members
+        )
 
     def watch(self, reader: Reader) -> None:
         """Make `reader` notice any later change to the kernels of this nest of classes."""

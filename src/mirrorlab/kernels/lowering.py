@@ -2,8 +2,6 @@
 
 import operator
 from collections.abc import Callable
-from functools import wraps
-from types import FunctionType
 
 import numpy as np
 from llvmlite import ir
@@ -14,11 +12,9 @@ from numba.core import cgutils
 from numba.core.base import BaseContext
 from numba.core.datamodel import DataModelManager
 from numba.core.typing.templates import AbstractTemplate, Signature, infer_global, signature
-from numba.extending import lower_builtin, lower_cast, models, overload, register_model
+from numba.extending import lower_builtin, lower_cast, models, register_model
 
 from mirrorlab.kernels import elementary, simd
-from mirrorlab.kernels.backend import JIT_OPTIONS
-from mirrorlab.kernels.cache import ELEMENTARY
 from mirrorlab.kernels.simd import LANES
 
 DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
@@ -276,17 +272,3 @@ def split(builder: Builder, x: Value) -> Value:
     exponent = builder.ashr(builder.sub(bits, least), INTEGERS(52))
     mantissa = builder.bitcast(builder.sub(bits, builder.shl(exponent, INTEGERS(52))), DOUBLES)
     return cgutils.pack_array(builder, [mantissa, builder.sitofp(exponent, DOUBLES)])
-
-
-def substitute(function: object, replacement: FunctionType) -> None:
-    """Compile `replacement` where `function` is applied to a pack."""
-
-    @overload(function, strict=False, jit_options=JIT_OPTIONS)
-    @wraps(replacement)
-    def choose(*given: types.Type) -> FunctionType | None:
-        return replacement if given[0] == PACK else None
-
-
-for name in ("exp", "expm1", "log"):
-    substitute(getattr(np, name), ELEMENTARY.kernels[name])
-substitute(operator.pow, ELEMENTARY.kernels["power"])

@@ -36,11 +36,11 @@ def load(layout: Layout) -> Callable[..., int]:
     machine = target.create_target_machine(cpu=name, features=features, jit=True)
 
     def build() -> bytes:
-        from mirrorlab.kernels.compiler import object_code
+        from mirrorlab.kernels.linker import object_code
 
         return object_code(layout, machine, SYMBOL)
 
-    code = cached(key(layout, f"{target.triple} {name} {features}"), build)
+    code = cached(key((layout, target.triple, name, features)), build)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from types import FunctionType
 
 from mirrorlab.kernels.layout import Layout
 
@@ -15,6 +16,16 @@ ALLOWED = (
 )
 
 
+class KernelError(Exception):
+    """Numba lets an error that is not its own through, so this names the innermost function."""
+
+    def __init__(self, function: FunctionType, account: str) -> None:
+        text = re.sub(r"\x1b\[[0-9;]*m|Failed in nopython.*", "", account).strip()
+        call = re.search(r">>> (.*)", text)
+        cause = f"there is no {call[1]}" if call else text.partition("\n")[0].rstrip(".")
+        super().__init__(f"In {function.__code__.co_qualname}: {cause}")
+
+
 def users_classes(layout: Layout) -> Iterator[str]:
     """The names of the classes in a nest that have a kernel from outside the package."""
     files = (Path(kernel.__code__.co_filename) for kernel in layout.origin.kernels.values())
@@ -25,10 +36,6 @@ def users_classes(layout: Layout) -> Iterator[str]:
             yield from users_classes(kind)
 
 
-def refusal(layout: Layout, function: str, error: Exception) -> ValueError:
-    """The error for a nest in which `function` was the innermost that Numba could not compile."""
+def refusal(layout: Layout, error: KernelError) -> ValueError:
     names = " or ".join(dict.fromkeys(users_classes(layout))) or layout.origin.name
-    text = re.sub(r"\x1b\[[0-9;]*m|Failed in nopython.*", "", str(error)).strip()
-    call = re.search(r">>> (.*)", text)
-    cause = f"there is no {call[1]}" if call else text.partition("\n")[0].rstrip(".")
-    return ValueError(f"a kernel of {names} cannot be compiled. In {function}: {cause}. {ALLOWED}")
+    return ValueError(f"a kernel of {names} cannot be compiled. {error}. {ALLOWED}")

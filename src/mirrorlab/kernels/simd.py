@@ -22,7 +22,6 @@ STACK = 64 * LANES
 Pack = Any
 """A pack in compiled code; a NumPy array or a number outside it."""
 
-Instance = TypeVar("Instance")
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
@@ -81,8 +80,8 @@ def on_stack() -> Array:
     """
 
 
-def with_state(instance: Instance, values: Array) -> Instance:
-    """A copy of a dataclass, in which `values` takes the place of the array `state`."""
+def set_state(instance: object, values: Array) -> None:
+    """Let `values` take the place of a dataclass's array `state`, until the program returns."""
 
 
 def offset(values: Array, first: int) -> Array:

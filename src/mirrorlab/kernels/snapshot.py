@@ -38,6 +38,11 @@ FUNCTIONS: dict[str, FunctionType] = {}
 """The copy of each function, by its hash. Sharing them lets Numba compile each only once."""
 
 
+def name_of(copy: FunctionType) -> str:
+    """Its key in `FUNCTIONS`."""
+    return vars(copy)["digest"]
+
+
 def digest(description: object) -> str:
     return hashlib.sha256(repr(description).encode()).hexdigest()
 
@@ -194,6 +199,7 @@ class Reader:
         hashed = digest((describe(code), described, defaults.description))
         closure = tuple(CellType(scope.pop(key, None)) for key in cells)
         copy = FunctionType(code, scope, name, cast(tuple[object, ...], defaults.value), closure)
+        vars(copy)["digest"] = hashed
         return Copy(FUNCTIONS.setdefault(hashed, copy), ("function", hashed))
 
 

@@ -8,6 +8,7 @@ from mirrorlab.algorithms.update import Update
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import Batch, packs
 from mirrorlab.kernels.simd import (
+    LANES,
     every,
     kernel,
     lanes,
@@ -91,7 +92,8 @@ class Loop:
     @kernel
     def execute(self, last: int) -> None:
         """Play up to round `last`, or stop before a round whose point or loss is not valid."""
-        batch = self.batch.moved_to(on_stack())
+        batch, home = self.batch, self.batch.state
+        batch.move_to(offset(on_stack(), LANES))
         played, mark = int(self.position[0]), int(self.position[1])
         settled, pending = load(self.settled, 0), load(self.pending, 0)
         next_record = int(self.records.marks[mark])
@@ -119,7 +121,7 @@ class Loop:
                 next_record = int(self.records.marks[mark])
             self.sizes.apply(batch.step_sizes(), batch.size(), played)
             self.update.execute(batch, played)
-        self.batch.take_back(batch)
+        batch.move_to(home)
         store(self.settled, 0, settled)
         store(self.pending, 0, pending)
         self.position[0], self.position[1] = played, mark

@@ -1,0 +1,176 @@
+"""Teaches Numba to read fields and to call kernels, by asking the scope that is being compiled."""
+
+import inspect
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from llvmlite import ir
+from llvmlite.ir import IRBuilder as Builder
+from llvmlite.ir import Value
+from numba import types
+from numba.core import cgutils, imputils
+from numba.core.base import BaseContext
+from numba.core.errors import TypingError
+from numba.core.registry import cpu_target
+from numba.core.typing import Context, templates
+from numba.core.typing.templates import Signature
+from numba.extending import (
+    infer_getattr,
+    lower_builtin,
+    lower_getattr_generic,
+    models,
+    register_model,
+    type_callable,
+)
+
+from mirrorlab.kernels import simd
+from mirrorlab.kernels.cache import ELEMENTARY
+from mirrorlab.kernels.fragment import Call, Field, Instance, Method, Types
+from mirrorlab.kernels.lowering import PACK, POINTER
+from mirrorlab.kernels.snapshot import FUNCTIONS, name_of
+
+if TYPE_CHECKING:
+    from mirrorlab.kernels.compiler import Scope
+
+SCOPES: list["Scope"] = []
+"""Those of the kernels that are being compiled, with the innermost callee's last."""
+
+
+@contextmanager
+def asking(scope: "Scope") -> Iterator[None]:
+    for name in list(FUNCTIONS):
+        introduce(name)
+    SCOPES.append(scope)
+    try:
+        yield
+    finally:
+        SCOPES.pop()
+
+
+@cache
+def introduce(name: str) -> None:
+    cpu_target.typing_context.insert_global(FUNCTIONS[name], Callee(None, name))
+
+
+class Callee(types.Callable, types.Opaque):
+    """A function, or a method. The value of a method is its owner's address."""
+
+    def __init__(self, owner: Instance | None, function: str) -> None:
+        self.owner, self.function = owner, function
+        super().__init__(f"{function} of {owner}")
+
+    def get_call_type(
+        self, context: Context, given: Types, named: Mapping[str, types.Type]
+    ) -> Signature:
+        scope = SCOPES[-1]
+        parameters = inspect.signature(scope.function(self.owner, self.function)).parameters
+        python = inspect.Signature(list(parameters.values())[bool(self.owner) :])
+        arguments = templates.fold_arguments(
+            python,
+            given,
+            named,
+            lambda _, __, kind: types.unliteral(kind),
+            lambda _, __, default: types.unliteral(context.resolve_value_type(default)),
+            lambda _, __, kinds: types.StarArgTuple(tuple(map(types.unliteral, kinds))),
+        )
+        result = scope.ask(Call(self.owner, self.function, arguments))
+        return Signature(result, arguments, recvr=self, pysig=python)
+
+    def get_call_signatures(self) -> tuple[Sequence[Signature], bool]:
+        return (), True
+
+    def get_impl_key(self, signature: Signature) -> type:
+        return Callee
+
+
+for kind in (Instance, Callee):
+    register_model(kind)(models.OpaqueModel)
+
+
+@infer_getattr
+class FieldTyping(templates.AttributeTemplate):
+    key = Instance
+
+    def generic_resolve(self, owner: Instance, name: str) -> types.Type:
+        if (kind := SCOPES[-1].ask(Field(owner, name))) == types.undefined:
+            raise TypingError(f"{SCOPES[-1].layout(owner).origin.name} has no attribute {name!r}")
+        return Callee(owner, name) if isinstance(kind, Method) else kind
+
+
+def address(builder: Builder, words: Value, field: Field) -> Value:
+    name, module = SCOPES[-1].symbol(field), builder.module
+    offset = module.globals.get(name) or ir.GlobalVariable(module, ir.IntType(64), name)
+    offset.global_constant = True
+    return builder.gep(words, [builder.load(offset)], inbounds=True)
+
+
+@lower_getattr_generic(Instance)
+def read_field(
+    context: BaseContext, builder: Builder, owner: Instance, words: Value, name: str
+) -> Value:
+    if isinstance(kind := SCOPES[-1].ask(field := Field(owner, name)), Method):
+        return words
+    place = address(builder, words, field)
+    if isinstance(kind, Instance):
+        return place
+    return builder.load(builder.bitcast(place, context.get_value_type(kind).as_pointer()))
+
+
+@type_callable(simd.set_state)
+def type_set_state(context: Context) -> Callable[[Instance, types.Type], types.Type | None]:
+    return lambda owner, values: (
+        types.none if SCOPES[-1].ask(Field(owner, "state")) == values else None
+    )
+
+
+@lower_builtin(simd.set_state, Instance, POINTER)
+def set_state(
+    context: BaseContext, builder: Builder, signature: Signature, values: Sequence[Value]
+) -> None:
+    place = address(builder, values[0], Field(signature.args[0], "state"))
+    builder.store(values[1], builder.bitcast(place, values[1].type.as_pointer()))
+
+
+@lower_builtin(Callee, Callee, types.VarArg(types.Any))
+def call(
+    context: BaseContext, builder: Builder, signature: Signature, values: Sequence[Value]
+) -> Value:
+    """A call of a symbol that the linker will define. A failure is passed on to the caller."""
+    callee, *arguments = signature.args
+    result, convention = signature.return_type, context.call_conv
+    name = SCOPES[-1].symbol(Call(callee.owner, callee.function, tuple(arguments)))
+    kinds, values = (signature.args, values) if callee.owner else (arguments, values[1:])
+    shape = convention.get_function_type(result, kinds)
+    function = cgutils.get_or_insert_function(builder.module, shape, name)
+    status, returned = convention.call_function(builder, function, result, kinds, values)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return imputils.fix_returning_optional(context, builder, signature, status, returned)
+
+
+def substitute(function: object, replacement: str, *others: type) -> None:
+    """Call one of the elementary kernels where `function` is applied to a pack."""
+    callee = Callee(None, name_of(ELEMENTARY.kernels[replacement]))
+
+    @templates.infer_global(function)
+    class Typing(templates.AbstractTemplate):
+        def generic(self, given: Types, named: Mapping[str, types.Type]) -> Signature | None:
+            if given[:1] != (PACK,):
+                return None
+            return callee.get_call_type(self.context, given, named).replace(recvr=None)
+
+    @lower_builtin(function, PACK, *others)
+    def lower(
+        context: BaseContext, builder: Builder, signature: Signature, values: Sequence[Value]
+    ) -> Value:
+        with_callee = signature.replace(args=(callee, *signature.args))
+        return call(context, builder, with_callee, [None, *values])
+
+
+for name in ("exp", "expm1", "log"):
+    substitute(getattr(np, name), name)
+substitute(operator.pow, "power", types.Any)
