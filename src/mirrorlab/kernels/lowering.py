@@ -231,23 +231,37 @@ def take(builder: Builder, values: Value, index: Value) -> Value:
     return pack
 
 
-@define(simd.take_rows, types.UniTuple(PACK, LANES), POINTER, PACK)
-def take_rows(builder: Builder, values: Value, index: Value) -> Value:
-    """One load a row, and a transposition that swaps ever smaller blocks."""
-    firsts = builder.mul(builder.fptosi(index, INTEGERS), INTEGERS(LANES))
-    each = range(LANES)
-    rows = [load(builder, values, builder.extract_element(firsts, INDEX(lane))) for lane in each]
-    for bit in (LANES >> stage for stage in range(1, LANES.bit_length())):
-        orders = [
-            [lane & ~bit | r & bit | (LANES * bool(lane & bit)) for lane in each] for r in each
-        ]
-        rows = [
-            builder.shuffle_vector(
-                rows[r & ~bit], rows[r | bit], ir.VectorType(INDEX, LANES)(order)
-            )
-            for r, order in enumerate(orders)
-        ]
-    return cgutils.pack_array(builder, rows)
+@define(simd.take_polynomial, PACK, POINTER, PACK, PACK)
+def take_polynomial(builder: Builder, rows: Value, index: Value, x: Value) -> Value:
+    """Estrin's scheme on one load a row. Each stage halves the terms, and merges pairs of packs.
+
+    Where a pack holds `width` rows, term k of its row r is in lane k·width + r.
+    """
+    whole = builder.fptosi(index, INTEGERS)
+    each, width = range(LANES), 1
+    numbers = [builder.extract_element(whole, INDEX(lane)) for lane in each]
+    packs = [load(builder, rows, builder.mul(n, n.type(LANES))) for n in numbers]
+    while width < LANES:
+        even = [lane & ~width | LANES * bool(lane & width) for lane in each]
+        orders = [ir.VectorType(INDEX, LANES)([e + odd for e in even]) for odd in (0, width)]
+        width, merged = 2 * width, []
+        for k, pair in enumerate(zip(packs[::2], packs[1::2], strict=True)):
+            low, high = (builder.shuffle_vector(*pair, order) for order in orders)
+            power = shuffle(builder, x, [k * width + lane % width for lane in each])
+            merged.append(multiply_add(builder, high, power, low))
+        packs, x = merged, builder.fmul(x, x)
+    return packs[0]
+
+
+@define(simd.cell_of, types.UniTuple(PACK, 2), PACK, types.int64, types.int64)
+def cell_of(builder: Builder, x: Value, bits: Value, count: Value) -> Value:
+    """The mask's width tells LLVM that the number is exact, so an index is never converted."""
+    one, whole = bits.type(1), builder.bitcast(x, INTEGERS)
+    size, last = builder.shl(one, bits), builder.and_(builder.sub(count, one), bits.type(2**31 - 1))
+    number = builder.and_(builder.lshr(whole, spread(builder, bits)), spread(builder, last))
+    start = builder.and_(whole, spread(builder, builder.neg(size)))
+    centre = builder.bitcast(builder.or_(start, spread(builder, builder.lshr(size, one))), DOUBLES)
+    return cgutils.pack_array(builder, [builder.sitofp(number, DOUBLES), centre])
 
 
 @define(simd.polynomial, PACK, PACK, types.UniTuple)

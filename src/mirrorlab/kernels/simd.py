@@ -40,9 +40,24 @@ def take(values: Array, index: Pack) -> Pack:
     return np.take(values, np.asarray(index, dtype=np.intp))
 
 
-def take_rows(values: Array, index: Pack) -> tuple[Pack, ...]:
-    """The columns of `values[index]`, for rows of `LANES` numbers. It is faster than `take`."""
-    return tuple(np.take(values.T, np.asarray(index, dtype=np.intp), axis=1))
+@np.errstate(over="ignore", invalid="ignore")
+def polynomial(x: Pack, coefficients: tuple[float, ...] | Array) -> Pack:
+    """Σ cₖxᵏ. Compiled code takes a tuple, and uses Estrin's scheme."""
+    return np.polynomial.polynomial.polyval(x, coefficients, tensor=False)
+
+
+def take_polynomial(rows: Array, index: Pack, x: Pack) -> Pack:
+    """Σₖ rows[index, k]·xᵏ, for rows of `LANES` coefficients."""
+    return polynomial(x, np.take(rows.T, np.asarray(index, dtype=np.intp), axis=1))
+
+
+def cell_of(x: Pack, bits: int, count: int) -> tuple[Pack, Pack]:
+    """The number and the centre of x's cell: the floats that differ only in their last `bits`.
+
+    Numbers rise with |x|, and are taken modulo `count`, a power of two up to 2³¹.
+    """
+    cell = np.clip(x, -1e308, 1e308).astype(float).view(np.int64) >> bits  # ∞ has no centre.
+    return (cell & (count - 1)) * 1.0, (cell << bits | 1 << bits >> 1).view(float)
 
 
 def every(mask: Pack) -> bool:
@@ -114,10 +129,6 @@ def total_of_two(pack: Pack) -> float:
 
 def largest(pack: Pack) -> float:
     """The largest lane."""
-
-
-def polynomial(x: Pack, coefficients: tuple[float, ...]) -> Pack:
-    """Σ cₖxᵏ, by Estrin's scheme."""
 
 
 def power_of_two(exponent: Pack) -> Pack:
