@@ -119,7 +119,7 @@ def test_a_built_in_geometry_is_recognized(geometry, built_in):
     "formula", ["u^2", "u^2/4.00000000001", "u^2/4 + 1e-15*tanh(1e5*(u - 0.77))", "u^(4/3)"]
 )
 def test_a_near_miss_is_not(formula):
-    assert q(formula).on(0, 1) is q(formula).tabulated(0, 1)
+    assert q(formula).on(0, 1).x_of_z is q(formula).tabulated(0, 1).x_of_z
 
 
 def test_the_geometry_in_hand_computes_with_numpy():

@@ -1,6 +1,7 @@
 """The tabulated path, also for formulas that `on` would hand to a built-in geometry."""
 
 from copy import deepcopy
+from dataclasses import dataclass
 
 import mpmath
 import numpy as np
@@ -9,6 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mirrorlab as ml
+from mirrorlab.geometry.numerical.grid import Grid
+from mirrorlab.geometry.numerical.polynomial import Polynomial
+from mirrorlab.kernels.batch import padded
+from mirrorlab.kernels.program import Program
+from mirrorlab.kernels.simd import LANES, kernel, load, store
 
 ALGORITHMS = pytest.mark.parametrize("algorithm", ["omd", "ogd"])
 TWINS = [
@@ -87,24 +93,89 @@ def test_a_narrow_feature_is_resolved():
     ],
     ids=str,
 )
-def test_equal_cells_serve_ordinary_points_and_agree_with_the_pieces_everywhere(
-    geometry, low, high
-):
+def test_cells_serve_ordinary_points_and_agree_with_the_pieces_everywhere(geometry, low, high):
     tables, x = geometry.tabulated(low, high), np.linspace(max(low, -3), min(high, 3), 999)
     for grid, ordinary in [(tables.x_of_u, tables.q_inverse(x)), (tables.x_of_z, tables.link(x))]:
-        assert np.isfinite(grid.locate(ordinary)[0][0]).mean() > 0.97
-        edges = grid.table.edges
-        t = np.r_[ordinary, edges, edges[:-1] + 0.3 * np.diff(edges), 1e-200, -1e300, np.nan]
+        assert np.isfinite(grid.known(grid.values, ordinary)).mean() > 0.97
+        table, edges = grid.table, grid.table.edges
+        extremes = 1e-200, -1e300, np.inf, -np.inf, np.nan, -grid.offset, grid.first, grid.last
+        t = np.r_[ordinary, edges, edges[:-1] + 0.3 * np.diff(edges), extremes]
         floor = 1e-15 if geometry.initial_point else 0  # There x = 0 lies at some t ≠ 0.
-        np.testing.assert_allclose(grid.value(t), grid.table.value(t), rtol=1e-12, atol=floor)
-        np.testing.assert_allclose(grid.derivatives(t)[0], grid.table.derivatives(t)[0], rtol=2e-13)
+        for value, slope in (grid.value(t), grid.slope(t)), compiled(grid, t):
+            np.testing.assert_allclose(value, table.value(t), rtol=1e-12, atol=floor)
+            np.testing.assert_allclose(slope, table.evaluate(table.slopes, t), rtol=2e-13)
+
+
+@dataclass(frozen=True)
+class Lookups:
+    grid: Grid
+    values: np.ndarray
+    slopes: np.ndarray
+
+    @kernel
+    def execute(self, count):
+        for i in range(0, count, LANES):
+            t = load(self.values, i)
+            store(self.values, i, self.grid.value(t))
+            store(self.slopes, i, self.grid.slope(t))
+
+
+def compiled(grid, t):
+    """The values and the slopes that compiled code finds."""
+    lookups = Lookups(grid, padded(t), padded(t))
+    Program(lookups)(len(t))
+    return lookups.values[: len(t)], lookups.slopes[: len(t)]
+
+
+@pytest.mark.parametrize("formula", ["exp(u)", "u^2/4", "u^2.5"])
+def test_cells_serve_the_small_coordinates_of_a_large_simplex(formula):
+    tables, x = ml.from_reparameterization(formula).tabulated(1e-6, 1), np.geomspace(1e-6, 1, 999)
+    for grid, t in [(tables.x_of_u, tables.q_inverse(x)), (tables.x_of_z, tables.link(x))]:
+        np.testing.assert_allclose(grid.known(grid.values, t), x, rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("formula", "low", "high", "coefficients"),
+    [
+        ("u^3 + u", -np.inf, np.inf, [0, 1, 0, 1]),
+        ("u*u*u/3", 0, 1, [0, 0, 0, 1 / 3]),
+        ("u*(2 + u)", 0, 5, [0, 2, 1]),
+        ("-u - u^7", -2, 2, [0, 1, 0, 0, 0, 0, 0, 1]),
+    ],
+)
+def test_a_polynomial_stands_for_its_table(formula, low, high, coefficients):
+    q = ml.from_reparameterization(formula).on(low, high).x_of_u
+    assert isinstance(q, Polynomial)
+    u, exact = np.geomspace(1e-9, 1, 99), np.polynomial.Polynomial(coefficients)
+    np.testing.assert_allclose(compiled(q, u), [exact(u), exact.deriv()(u)], rtol=1e-15)
+    np.testing.assert_allclose(q.bend(u), exact.deriv(2)(u), rtol=1e-15)
+    ends = np.array([-np.inf, q.table.first, q.table.last, 1e308, np.nan])
+    np.testing.assert_equal(compiled(q, ends)[0], [low, low, high, high, np.nan])
+
+
+@pytest.mark.parametrize(
+    "formula", ["(u + 1)^3", "u^8", "u^4*u^4", "u^2.5", "u^3/(1 + u)", "u^3 + sin(u)"]
+)
+def test_other_formulas_and_expansions_that_cancel_keep_their_table(formula):
+    assert isinstance(ml.from_reparameterization(formula).on(0, 1).x_of_u, Grid)
+
+
+@pytest.mark.parametrize("domain", [ml.Box(3, 0, 0.4), ml.FilledSimplex(3, 0.01)], ids=str)
+def test_a_polynomial_runs_as_its_table_does(domain):
+    cubes, losses = ml.from_reparameterization("u^3"), ml.RandomSigns(3, 300)
+    computed, tabulated = (
+        ml.run("ogd", g, domain, losses, 0.05, start=[0.1, 0.2, 0.3], regret=False).x
+        for g in (cubes, cubes.tabulated(*domain.bounds))
+    )
+    np.testing.assert_allclose(computed, tabulated, rtol=1e-9)
 
 
 def test_a_coordinate_does_not_feel_whether_its_neighbours_are_on_the_grid():
-    cubes, box = ml.from_reparameterization("u^3"), ml.Box(2, 0, 1)
-    first, second = (ml.step("ogd", cubes, box, [0.3, x], [1, 1], 0.1) for x in (0.5, 1e-15))
+    cubes, box = ml.from_reparameterization("u^3").tabulated(0, 1), ml.Box(2, 0, 1)
+    assert np.isnan(cubes.x_of_u.known(cubes.x_of_u.values, np.array(1e-9)))
+    first, second = (ml.step("ogd", cubes, box, [0.3, x], [1, 1], 0.1) for x in (0.5, 1e-27))
     assert first[0] == second[0]
-    assert second[1] == pytest.approx((1e-5 - 0.3e-10) ** 3, rel=1e-12, abs=0)
+    assert second[1] == pytest.approx((1e-9 - 0.3e-18) ** 3, rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize("copied", [lambda grid: grid, deepcopy])
@@ -112,7 +183,7 @@ def test_the_arrays_that_compiled_code_indexes_cannot_be_changed(copied):
     original = ml.Hypentropy(1).tabulated(0, 1).x_of_u
     grid = copied(original)
     assert grid.value(np.array(0.3)) == original.value(np.array(0.3))
-    for array in (grid.coefficients, grid.table.guide, grid.table.starts):
+    for array in (grid.values.rows, grid.table.guide, grid.table.starts):
         with pytest.raises(ValueError, match="read-only"):
             array[0] = 1e9
         with pytest.raises(ValueError, match="resize"):

@@ -1,7 +1,9 @@
-"""Exact derivatives of expressions, and bounds on their rounding errors."""
+"""Exact derivatives and expansions of expressions, and bounds on their rounding errors."""
 
 from collections.abc import Sequence
 from functools import cache
+
+from numpy.polynomial import Polynomial
 
 from mirrorlab.formulas.expression import FUNCTIONS, Expression, Operation, apply, substitute
 from mirrorlab.formulas.parser import parse
@@ -35,6 +37,23 @@ def along_gradient(of: Expression, field: Expression, variables: Sequence[str]) 
         term = apply("*", derivative(of, variable), derivative(field, variable))
         total = apply("+", total, term)
     return total
+
+
+def as_polynomial(expression: Expression, most: int) -> Polynomial | None:
+    """An expression in one variable, if it and its parts are polynomials of degree ≤ `most`."""
+    if not isinstance(expression, Operation):
+        return Polynomial([0.0, 1.0] if isinstance(expression, str) else [expression])
+    a, b = expression.operands[0], expression.operands[-1]
+    match expression.name, as_polynomial(a, most), b:
+        case "^", Polynomial() as base, float(power) if power in range(most + 1):
+            result = base ** int(power)
+        case "/", Polynomial() as dividend, float(divisor):
+            result = dividend * (1 / divisor)
+        case "+" | "-" | "*" as name, Polynomial() as left, _ if right := as_polynomial(b, most):
+            result = {"+": left + right, "-": left - right, "*": left * right}[name]
+        case _:
+            return None
+    return result if result.degree() <= most else None
 
 
 @cache

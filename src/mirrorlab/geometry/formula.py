@@ -1,7 +1,7 @@
 """Geometries from a formula for q or for the link."""
 
 from collections import abc
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -13,6 +13,7 @@ from mirrorlab.formulas.expression import Expression, apply, function_of, substi
 from mirrorlab.formulas.mapping import Mapping
 from mirrorlab.formulas.parser import Parameters, UnknownNameError, parse
 from mirrorlab.geometry.base import Geometry
+from mirrorlab.geometry.numerical.polynomial import Polynomial
 from mirrorlab.geometry.numerical.recognition import matching_built_in
 from mirrorlab.geometry.numerical.side import Side
 from mirrorlab.geometry.numerical.tabulated import OneSided
@@ -55,17 +56,25 @@ class Formula(OneSided):
     def branch(self) -> Branch:
         return branch_of(self.expression, self.variable, self.within)
 
+    @property
+    def rising(self) -> Expression:
+        return substitute(
+            self.expression, self.variable, apply("*", self.branch.sign, self.variable)
+        )
+
     @cached_property
     def side(self) -> Side:
-        t, sign = self.variable, self.branch.sign
-        rising = substitute(self.expression, t, apply("*", sign, t))
+        t, sign, rising = self.variable, self.branch.sign, self.rising
         first, last = sorted(sign * end.place + 0.0 for end in self.branch.ends)
         functions = function_of(t, rising), function_of(t, derivative(rising, t))
         breakpoints = tuple(sign * place for place in self.branch.breakpoints)
         return Side(t == "x", *functions, (first, last), (self.low, self.high), breakpoints)
 
     def on(self, low: float, high: float) -> Geometry:
-        """The built-in geometry that the formula equals on [low, high], or else its tables."""
+        """The built-in geometry that the formula equals on [low, high], or else its tables.
+
+        In those, a polynomial q stands for its own table.
+        """
         if low < self.low or high > self.high:
             end = self.branch.ends[:: int(self.branch.sign)][low >= self.low]
             cause = f": at {self.variable} = {end.limit:.6g} {end.cause}" if end.cause else ""
@@ -74,7 +83,10 @@ class Formula(OneSided):
                 f"covers only x in [{self.low:g}, {self.high:g}]{cause}"
             )
         tables = self.tabulated(low, high)
-        return matching_built_in(self.side, tables) or tables
+        if built_in := matching_built_in(self.side, tables):
+            return built_in
+        q = not self.side.is_link and Polynomial.of(self.rising, self.side, tables.x_of_u.table)
+        return replace(tables, x_of_u=q) if q else tables
 
 
 def describe(name: str, formula: str, parameters: Parameters) -> str:

@@ -2,5 +2,5 @@
 
 `side` says what is given, `pieces` cuts its curve until polynomials fit, `curve` integrates along
 it, and `tabulated` makes a geometry of the resulting `table`s. A `grid` is a table that is fast to
-look up.
+look up, and a `polynomial` q needs neither.
 """

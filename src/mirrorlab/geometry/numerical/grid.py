@@ -1,119 +1,148 @@
-"""A table refitted on equal cells, where one multiplication finds the polynomial.
+"""A table refitted on cells whose numbers are bits of the argument, so that no search is needed.
 
-Cell k is the t with |t·scale − k| ≤ ½, for a power of two `scale`. So the local variable is exact,
-and a small t keeps its relative accuracy.
+A cell is the t for which t + offset differs only in its last few bits. Cells therefore double in
+width with their distance from −offset, which suits a singularity there or a long tail. If −offset
+is far away, they are equal. A cell's polynomial is expanded about its centre, and 0 is a centre, so
+a small t keeps its relative accuracy.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from mirrorlab.arguments import Array
+from mirrorlab.formulas.bisection import ordered
 from mirrorlab.geometry.numerical.pieces import EPSILON, NODES, TOLERANCE
-from mirrorlab.geometry.numerical.table import (
-    DEGREE,
-    Sealed,
-    Table,
-    derivatives,
-    interpolate,
-    septic,
-)
+from mirrorlab.geometry.numerical.table import DEGREE, Sealed, Table, interpolate, with_derivatives
 from mirrorlab.kernels.elementary import ROUNDER
-from mirrorlab.kernels.simd import Pack, every, kernel, take_rows
+from mirrorlab.kernels.simd import Pack, cell_of, every, kernel, polynomial, take_polynomial
 
 MOST_CELLS = 8192
 """Half a megabyte of coefficients, which stays in the processor's cache."""
+MANTISSA = 52
 
 
 @dataclass(frozen=True, eq=False)
-class Grid(Sealed):
-    """The function of a table, which still serves wherever the cells do not match it.
+class Cells(Sealed):
+    """A polynomial for each cell, and the values on either side of the grid. NaN is unknown."""
 
-    Such cells hold NaN: those near a singularity, and those that stand for all t beyond the grid.
-    """
+    rows: Array
+    below: float
+    above: float
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The function of a table, which still serves wherever the cells do not know it."""
 
     table: Table
     first: float
     last: float
-    scale: float
-    first_cell: float
-    coefficients: Array
+    offset: float
+    bits: int
+    count: int
+    values: Cells
+    slopes: Cells
+    bends: Cells
 
     @classmethod
     def of(cls, table: Table) -> "Grid":
-        scale, start, stop = window(table)
-        first, last = max(table.first, start - 1 / scale), min(table.last, stop + 1 / scale)
-        cells = np.arange(np.rint(first * scale), np.rint(last * scale) + 1)
-        rows = refit(table, cells, scale)
-        rows[[0, -1]] += np.where([[first > table.first], [last < table.last]], np.nan, 0.0)
-        return cls(table, first, last, scale, float(cells[0]), rows)
+        offset, bits, first, last = window(table)
+        low, high = sorted((np.array([first, last]) + offset).view(np.int64) >> bits)
+        count = 1 << int(high - low).bit_length()
+        numbers, centres = cell_of((np.arange(low, high + 1) << bits).view(float), bits, count)
+        rows = np.full((count, DEGREE + 1), np.nan)
+        rows[numbers.astype(int)] = refit(table, centres - offset, width_at(centres, bits))
+        ends = np.array([table.first, table.last])
+        outside = table.value(ends), *(table.evaluate(r, ends) for r in (table.slopes, table.bends))
+        sides = np.where(ends == [first, last], outside, np.nan).tolist()
+        cells = (Cells(r, *s) for r, s in zip(with_derivatives(rows, 1.0), sides, strict=True))
+        return cls(table, first, last, offset, bits, count, *cells)
 
     @kernel
-    def locate(self, t: Pack) -> tuple[tuple[Pack, ...], Pack]:
-        """The coefficients of t's cell, and its local variable."""
-        scaled = np.clip(t, self.first, self.last) * self.scale
-        cell = (scaled + ROUNDER) - ROUNDER
-        row = cell - self.first_cell
-        return take_rows(self.coefficients, np.where(row > 0.0, row, 0.0)), scaled - cell
+    def known(self, cells: Cells, t: Pack) -> Pack:
+        """What the cells say of t."""
+        number, centre = cell_of(t + self.offset, self.bits, self.count)
+        value = take_polynomial(cells.rows, number, t - (centre - self.offset))
+        return np.where(t <= self.first, cells.below, np.where(t >= self.last, cells.above, value))
 
     @kernel
     def value(self, t: Pack) -> Pack:
-        coefficients, w = self.locate(t)
-        value, matches = septic(coefficients, w), coefficients[1] > 0.0
-        if not every(matches):
-            value = np.where(matches, value, self.table.value(t))
-        return self.table.with_ends(t, value)
+        x = self.known(self.values, t)
+        return x if every(x == x) else np.where(x == x, x, self.table.value(t))
 
     @kernel
-    def derivatives(self, t: Pack) -> tuple[Pack, Pack]:
-        """The first and the second."""
-        coefficients, w = self.locate(t)
-        first, second = derivatives(coefficients, w, self.scale)
-        matches = coefficients[1] > 0.0
-        if not every(matches):
-            slope, bend = self.table.derivatives(t)
-            first, second = np.where(matches, first, slope), np.where(matches, second, bend)
-        return first, second
+    def slope(self, t: Pack) -> Pack:
+        return self.derivative(self.slopes, self.table.slopes, t)
+
+    @kernel
+    def bend(self, t: Pack) -> Pack:
+        return self.derivative(self.bends, self.table.bends, t)
+
+    @kernel
+    def derivative(self, cells: Cells, rows: Array, t: Pack) -> Pack:
+        x = self.known(cells, t)
+        return x if every(x == x) else np.where(x == x, x, self.table.evaluate(rows, t))
 
 
-def window(table: Table) -> tuple[float, float, float]:
-    """The scale and the ends of the grid that covers the most x, with cells no wider than pieces.
+def width_at(shifted: Array, bits: int) -> Array:
+    """The width of the cell in which t + offset is `shifted`."""
+    return np.abs(np.spacing(shifted)) * 2.0**bits
+
+
+def spacings(edges: Array, gains: Array) -> Iterator[tuple[float, int]]:
+    """Offsets and bits to try: cells that grow from either end of the table, and equal cells."""
+    widths = np.diff(edges)
+    for digits in range(5, 10):  # There are 2ᵈⁱᵍⁱᵗˢ cells to an octave.
+        for end, outwards in (0, -1), (-1, 1):
+            origin = edges[end] + outwards * widths[end] * 2.0 ** (digits - 1)
+            yield float(cell_of(-origin, MANTISSA - digits, 1)[1]), MANTISSA - digits
+    for power in np.unique(np.floor(np.log2(widths[gains >= 1e-4 * gains.max()])))[::-1]:
+        yield float(ROUNDER * 2.0**power), 0
+
+
+def window(table: Table) -> tuple[float, int, float, float]:
+    """The offset, bits and ends of the grid that covers the most x with cells no wider than pieces.
 
     x is measured by its arctangent, so that the points of ordinary size decide.
     """
     edges = table.edges
-    widths, gains = np.diff(edges), np.abs(np.diff(np.arctan(table.value(edges))))
-    # Beyond 2⁵⁰ cells from 0, adding `ROUNDER` would not round to a cell.
-    finest = np.abs(edges[:-1]) / 2.0**50
-    powers = np.floor(np.log2(widths))
-    best = 0.0, 2.0 ** -np.ceil(np.log2(np.abs(edges).max())), table.first, table.last
-    for width in 2.0 ** np.unique(powers[gains >= 1e-4 * gains.max()])[::-1]:
-        covered = np.append(0.0, np.cumsum(gains * ((widths >= width) & (finest < width))))
-        stops = np.searchsorted(edges, edges + MOST_CELLS * width, side="right") - 1
+    gains = np.abs(np.diff(np.arctan(table.value(edges))))
+    most, best = 0.0, (1.0, 0, table.first, table.first)
+    for offset, bits in spacings(edges, gains):
+        widths = width_at(edges + offset, bits)
+        fits = np.diff(edges) >= np.maximum(widths[:-1], widths[1:])
+        covered = np.append(0.0, np.cumsum(gains * fits))
+        numbers = ordered((edges + offset).view(np.int64)) >> bits
+        stops = np.searchsorted(numbers, numbers + MOST_CELLS) - 1
         start = (covered[stops] - covered).argmax()
-        if (share := covered[stops[start]] - covered[start]) > best[0] * (1 + 1e-9):
-            best = share, 1 / width, edges[start], edges[stops[start]]
-    return float(best[1]), float(best[2]), float(best[3])
+        if (share := covered[stops[start]] - covered[start]) > most * (1 + 1e-9):
+            most, best = share, (offset, bits, float(edges[start]), float(edges[stops[start]]))
+    return best
 
 
-def refit(table: Table, cells: Array, scale: float) -> Array:
+def refit(table: Table, centres: Array, widths: Array) -> Array:
     """One row of coefficients for each cell; NaN unless it matches the table as well as pieces do.
 
     The slope is interpolated at every other node, and the value and the slope are compared at all.
     """
-    w, edges = NODES[:, None] - 0.5, table.edges
+
+    def on_pieces(rows: Array, pieces: np.ndarray, t: Array) -> Array:
+        return take_polynomial(rows, pieces, table.local(pieces, t))
+
+    w, edges = (NODES[:, None] - 0.5) * widths, table.edges
     w[len(w) // 2] = 0
-    t = (cells + w) / scale
+    t = centres + w
     pieces = np.searchsorted(edges[1:-1], t, side="right")
-    values, slopes = table.polynomials(pieces, t)
-    slopes /= scale
-    powers = np.arange(1, DEGREE + 1)[:, None]
-    rows = np.vstack([values[len(w) // 2], interpolate(w[::2], slopes[::2]) / powers])
+    values, slopes = (on_pieces(rows, pieces, t) for rows in (table.values, table.slopes))
+    series = interpolate(w[::2], slopes[::2])
+    rows = np.vstack([values[len(w) // 2], series / np.arange(1, DEGREE + 1)[:, None]])
 
     leftmost, rightmost = pieces[[0, -1]]
-    ahead, behind = (table.polynomials(k, edges[rightmost])[0] for k in (leftmost, rightmost))
+    ahead, behind = (on_pieces(table.values, k, edges[rightmost]) for k in (leftmost, rightmost))
     allowed = abs(ahead - behind) + 4 * EPSILON * abs(values) + 2 * TOLERANCE * abs(w * slopes)
-    matches = abs(septic(tuple(rows), w) - values) <= allowed
-    matches &= abs(derivatives(tuple(rows), w, 1.0)[0] - slopes) <= 2 * TOLERANCE * slopes
+    matches = abs(polynomial(w, rows) - values) <= allowed
+    matches &= abs(polynomial(w, series) - slopes) <= 2 * TOLERANCE * slopes
     # A cell of more than two pieces may hide a feature between its nodes.
     return np.where(matches.all(axis=0) & (rightmost - leftmost < 2), rows, np.nan).T

@@ -6,7 +6,7 @@ import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import padded
-from mirrorlab.kernels.simd import Pack, kernel, take, take_rows
+from mirrorlab.kernels.simd import Pack, kernel, take, take_polynomial
 
 DEGREE = 7
 """The coefficients of a piece then fill one pack."""
@@ -24,6 +24,16 @@ def interpolate(nodes: Array, values: Array) -> Array:
     for k in reversed(range(len(nodes) - 1)):
         coefficients[k:-1] -= nodes[k] * coefficients[k + 1 :]
     return coefficients
+
+
+def with_derivatives(coefficients: Array, scale: Array | float) -> tuple[Array, Array, Array]:
+    """Rows of coefficients in w, and those of two derivatives in t, where dw/dt is `scale`."""
+
+    def derivative(rows: Array) -> Array:
+        return np.roll(rows * np.arange(DEGREE + 1), -1, axis=-1) * scale
+
+    slopes = derivative(coefficients)
+    return coefficients, slopes, derivative(slopes)
 
 
 def read_only(values: np.ndarray) -> Array:
@@ -64,8 +74,11 @@ class Table(Sealed):
     starts: Array
     origins: Array
     scales: Array
-    coefficients: Array
+    values: Array
     """On each piece the function is Σcₖwᵏ, with w = (t − origin)·scale from 0 to 1."""
+    slopes: Array
+    bends: Array
+    """The cₖ of its first and second derivatives."""
 
     @classmethod
     def integral(
@@ -92,7 +105,8 @@ class Table(Sealed):
         reach = 1 << int(np.bincount(cells, minlength=1).max()).bit_length()
         low, high, below, above = map(float, outside)
         search = guide.astype(np.float64), np.append(starts, np.full(reach, np.inf))
-        arrays = *search, rows[0, wide], rows[1, wide], rows[2:, wide].T
+        origins, scales = rows[:2, wide]
+        arrays = *search, origins, scales, *with_derivatives(rows[2:, wide].T, scales[:, None])
         return cls(low, high, below, above, first, last, density, reach // 2, *arrays)
 
     @property
@@ -100,59 +114,31 @@ class Table(Sealed):
         return np.append(self.starts[self.starts < np.inf], self.last)
 
     @kernel
-    def locate(self, t: Pack) -> tuple[tuple[Pack, ...], Pack, Pack]:
-        """`expansion` on t's own piece."""
+    def locate(self, t: Pack) -> tuple[Pack, Pack]:
+        """The piece that holds t, and its w."""
         t = np.clip(t, self.first, self.last)
         known = np.where(t > self.first, t, self.first)  # Never NaN.
         piece, stride = take(self.guide, (known - self.first) * self.density), self.stride
         while stride > 0:
             piece = np.where(known >= take(self.starts, piece + stride), piece + stride, piece)
             stride //= 2
-        return self.expansion(piece, t)
+        return piece, self.local(piece, t)
 
     @kernel
-    def expansion(self, piece: Pack, t: Pack) -> tuple[tuple[Pack, ...], Pack, Pack]:
-        """A piece's coefficients, t's w on it, and its scale."""
-        scale = take(self.scales, piece)
-        return take_rows(self.coefficients, piece), (t - take(self.origins, piece)) * scale, scale
+    def local(self, piece: Pack, t: Pack) -> Pack:
+        """The w of t on a piece, also beyond its edges."""
+        return (t - take(self.origins, piece)) * take(self.scales, piece)
 
     @kernel
     def with_ends(self, t: Pack, value: Pack) -> Pack:
         return np.where(t <= self.low, self.below, np.where(t >= self.high, self.above, value))
 
     @kernel
-    def value(self, t: Pack) -> Pack:
-        coefficients, w, _ = self.locate(t)
-        return self.with_ends(t, septic(coefficients, w))
+    def evaluate(self, rows: Array, t: Pack) -> Pack:
+        """`values`, `slopes` or `bends` at t, or at the nearer end."""
+        piece, w = self.locate(t)
+        return take_polynomial(rows, piece, w)
 
     @kernel
-    def derivatives(self, t: Pack) -> tuple[Pack, Pack]:
-        """The first and the second."""
-        return derivatives(*self.locate(t))
-
-    def polynomials(self, pieces: np.ndarray, t: Array) -> tuple[Array, Array]:
-        """The values and the slopes of these pieces' polynomials, also beyond their edges."""
-        coefficients, w, scale = self.expansion(pieces, t)
-        return septic(coefficients, w), derivatives(coefficients, w, scale)[0]
-
-
-@kernel
-def septic(c: tuple[Pack, ...], w: Pack) -> Pack:
-    """c₀ + c₁·w + … + c₇·w⁷."""
-    return c[0] + w * sextic(w, c[1], c[2], c[3], c[4], c[5], c[6], c[7])
-
-
-@kernel
-def derivatives(c: tuple[Pack, ...], w: Pack, scale: Pack) -> tuple[Pack, Pack]:
-    """Those of `septic` in t, where dw/dt is `scale`."""
-    _, c1, c2, c3, c4, c5, c6, c7 = c
-    first = sextic(w, c1, 2.0 * c2, 3.0 * c3, 4.0 * c4, 5.0 * c5, 6.0 * c6, 7.0 * c7)
-    second = sextic(w, 2.0 * c2, 6.0 * c3, 12.0 * c4, 20.0 * c5, 30.0 * c6, 42.0 * c7, 0.0)
-    return first * scale, second * scale * scale
-
-
-@kernel
-def sextic(w: Pack, a: Pack, b: Pack, c: Pack, d: Pack, e: Pack, f: Pack, g: Pack) -> Pack:
-    """a + b·w + … + g·w⁶, by Estrin's scheme."""
-    square = w * w
-    return ((a + b * w) + square * (c + d * w)) + square * square * ((e + f * w) + square * g)
+    def value(self, t: Pack) -> Pack:
+        return self.with_ends(t, self.evaluate(self.values, t))

@@ -1,4 +1,4 @@
-"""Geometries that run on tables. All share one compiled form, so a new one compiles nothing."""
+"""Geometries that run on tables. A formula is only data to their compiled code."""
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ from mirrorlab.geometry.base import Geometry
 from mirrorlab.geometry.numerical.curve import Curve, R
 from mirrorlab.geometry.numerical.grid import Grid
 from mirrorlab.geometry.numerical.pieces import PAIRS, TooIntricateError, X
+from mirrorlab.geometry.numerical.polynomial import Polynomial
 from mirrorlab.geometry.numerical.side import Side
 from mirrorlab.geometry.numerical.table import Table
 from mirrorlab.kernels.simd import Pack, kernel
@@ -28,7 +29,7 @@ class Tabulated(Geometry):
     low: float = field()
     high: float = field()
     accuracy: float = field()
-    x_of_u: Grid
+    x_of_u: Grid | Polynomial
     x_of_z: Grid
     u_of_x: Table
     z_of_x: Table
@@ -50,7 +51,7 @@ class Tabulated(Geometry):
 
     @kernel
     def dual_slope(self, z: Pack, x: Pack) -> Pack:
-        return self.x_of_z.derivatives(z)[0]
+        return self.x_of_z.slope(z)
 
     @kernel
     def q(self, u: Pack) -> Pack:
@@ -61,11 +62,11 @@ class Tabulated(Geometry):
 
     @kernel
     def slope(self, u: Pack, x: Pack) -> Pack:
-        return self.x_of_u.derivatives(u)[0]
+        return self.x_of_u.slope(u)
 
     @kernel
     def bend(self, u: Pack, x: Pack) -> Pack:
-        return self.x_of_u.derivatives(u)[1]
+        return self.x_of_u.bend(u)
 
 
 @lru_cache(maxsize=32)
