@@ -1,28 +1,65 @@
-"""The best fixed portfolio at each of several horizons."""
+"""The best fixed portfolio at each of several horizons.
+
+On simplices and boxes, compiled passes serve many horizons at once. `GrowthSolver` is slower, but
+takes any domain and any relatives, so it finishes the horizons that they leave open.
+"""
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from mirrorlab.arguments import Array
+from mirrorlab.domains.balls import PositiveBall
 from mirrorlab.domains.base import Domain
-from mirrorlab.losses.base import Optimum
+from mirrorlab.losses.base import BestFixed, Optimum
 from mirrorlab.losses.linear import best_linear
-from mirrorlab.losses.solvers.certificate import certified
 from mirrorlab.losses.solvers.growth import GrowthSolver, Market
-from mirrorlab.losses.stored import Tally, running_totals
+from mirrorlab.losses.solvers.simplex_growth import best_on_simplex, is_solved
+from mirrorlab.losses.solvers.wealth import Rounds, log_wealth
+from mirrorlab.losses.stored import Tally
 
 
 def best_portfolios(market: Market, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
-    """After each tally, the portfolio with the greatest growth over the rows tallied so far."""
+    """After each tally, the portfolio with the greatest growth over the rows tallied so far.
+
+    Rows are played in order, epoch after epoch, so the number of rounds says which they are.
+    """
     relatives, cash = market
-    if not (domain.constraint or cash):  # On a box, more of any asset never hurts.
-        corner, loss = best_linear(domain, -np.ones(domain.dim)).point, 0.0
-        for rows, times in tallies:
-            # Not by BLAS, whose threads would go on spinning, and halve the speed of a sweep.
-            growth = np.einsum("ti,i", relatives[rows], corner)
-            loss -= float(np.einsum("t,t", times, np.log(growth, out=growth)))
-            yield certified(domain, Optimum(loss, corner, 0.0), 0.0)
-        return
+    rounds = np.cumsum([times.sum() for _, times in tallies]).astype(np.int64)
     solver = GrowthSolver(domain, best_linear(domain, -relatives[0]).point)
-    for times in running_totals(tallies, len(relatives)):
-        yield solver.solve(Market(relatives[: len(times)], cash), times)
+    best = proposed(Market(relatives[: rounds[-1]], cash), domain, rounds)
+    for t, found, solved in zip(rounds, map(Optimum, *best), is_solved(best, rounds), strict=True):
+        if solved:
+            yield found
+        else:
+            epochs, rest = divmod(t, len(relatives))
+            times = np.full(min(t, len(relatives)), float(epochs))
+            times[:rest] += 1
+            yield solver.solve(Market(relatives[:t], cash), times)
+
+
+def proposed(market: Market, domain: Domain, rounds: Rounds) -> BestFixed:
+    """What the compiled passes find at each horizon, which `is_solved` may yet reject."""
+    if isinstance(domain, PositiveBall) and domain.p == 1:
+        loss, weights, gap = best_on_simplex(vertex_growths(market, domain), rounds)
+        return BestFixed(loss, domain.floor + domain.spare * weights[:, : domain.dim], gap)
+    if domain.constraint or market.cash:
+        return BestFixed(*np.full((3, len(rounds)), np.inf))
+    corner = best_linear(domain, -np.ones(domain.dim)).point  # More of any asset never hurts.
+    loss = -log_wealth(market.relatives, corner, rounds)
+    return BestFixed(loss, np.broadcast_to(corner, (len(loss), domain.dim)), np.zeros_like(loss))
+
+
+def vertex_growths(market: Market, domain: PositiveBall) -> Array:
+    """Each round's growth at the vertices of a simplex, filled or not, with a floor or without.
+
+    A filled simplex has one more vertex, with all weights on the floor. It is worth holding only
+    for its cash, and then it comes last.
+    """
+    growths = market.relatives
+    if market.cash and not domain.constraint.equality:
+        growths = np.column_stack([growths, np.ones(len(growths))])
+    if domain.floor > 0:
+        growths = domain.spare * growths
+        growths += domain.floor * np.einsum("ti->t", market.relatives)[:, None]
+    return growths
