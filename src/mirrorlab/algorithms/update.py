@@ -10,7 +10,17 @@ from mirrorlab.arguments import Array
 from mirrorlab.domains.projections.clip import Clip, Step
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.kernels.batch import Batch, Run
-from mirrorlab.kernels.simd import Pack, inside, kernel, load, offset, spread, store
+from mirrorlab.kernels.simd import (
+    Pack,
+    can_interleave,
+    fetch_announced,
+    inside,
+    kernel,
+    load,
+    offset,
+    spread,
+    store,
+)
 
 
 class Update(Protocol):
@@ -49,6 +59,10 @@ class RuleUpdate:
             vectors = Vectors(vectors)
         kind = StatefulStep if len(batch.extra) else MemorylessStep
         return cls(kind(rule, projection.coordinates.geometry, vectors), projection)
+
+    def can_interleave(self) -> bool:
+        onto = self.projection
+        return can_interleave(onto.enforce_bounds, onto.enforce_constraint, onto.is_feasible)
 
     @kernel
     def execute(self, batch: Batch, t: int) -> None:
@@ -105,6 +119,7 @@ class MemorylessStep:
 
     @kernel
     def unprojected(self, run: Run, i: int) -> Pack:
+        fetch_announced(run.upcoming, i, run.dim)
         z, x, g = load(run.state, i), load(run.point, i), load(run.gradient, i)
         # The padding's gradient is 0, by which a rule may divide.
         return np.where(inside(i, run.dim), self.apply(run, i, z, x, g), z)

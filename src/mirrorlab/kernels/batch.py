@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.simd import LANES, STACK, kernel, load, offset, set_state, store
+from mirrorlab.kernels.simd import LANES, Pack, kernel, lanes, numbers, offset
 
 VECTORS = 6
 """Those of a run, from `state` to `scratch`."""
@@ -18,7 +17,8 @@ VECTORS = 6
 class Run(NamedTuple):
     """One run's share of a batch. Its vectors are padded to whole packs.
 
-    In the padding, `point` is finite and `gradient` must be 0.
+    In the padding, `point` is finite and `gradient` must be 0. For interleaved runs, `eta` is a
+    pack, and `dim` is not a number: see `simd.interleaves`.
     """
 
     dim: int
@@ -35,6 +35,25 @@ class Run(NamedTuple):
     extra: Array
     """The first of the vectors that the rule keeps. Each next one is `spacing` further on."""
     spacing: int
+    upcoming: Array
+    """Where `announce` leaves the address of the next row."""
+
+
+@kernel
+def run_at(first: Array, spacing: int, dim: int, eta: float, upcoming: Array) -> Run:
+    return Run(
+        dim,
+        eta,
+        first,
+        offset(first, spacing),
+        offset(first, 2 * spacing),
+        offset(first, 3 * spacing),
+        offset(first, 4 * spacing),
+        offset(first, 5 * spacing),
+        offset(first, 6 * spacing),
+        spacing,
+        upcoming,
+    )
 
 
 def aligned(size: int, first: int = 0) -> Array:
@@ -55,7 +74,7 @@ def padded(rows: Array) -> Array:
 @kernel
 def packs(dim: int) -> range:
     """`range(0, dim, LANES)`, written so that the compiler finds its length in a small batch."""
-    return range(0, (dim + LANES - 1) & -LANES, LANES)
+    return range(0, (numbers(dim) + LANES - 1) & -LANES, LANES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +96,7 @@ class Batch:
     target: Array
     scratch: Array
     extra: Array
+    upcoming: Array
 
     @staticmethod
     def of(eta: Array, state: Array, point: Array, extra: Sequence[Array | float] = ()) -> "Batch":
@@ -88,28 +108,36 @@ class Batch:
         for index, values in [(0, state), (1, point), *enumerate(extra, start=VECTORS)]:
             vectors[index, :, :dim] = values
         vectors[..., dim:] = vectors[..., dim - 1 : dim]
-        return Batch(runs, dim, stride, block[:runs], *[*vectors[:VECTORS], vectors[VECTORS:]])
-
-    def specialized(self) -> "Batch":
-        """The same memory and results, with faster code of its own if a run has few packs."""
-        if self.runs > 1:
-            return small_batch(self.stride)(**vars(self)) if self.stride <= 2 * LANES else self
-        vectors = VECTORS + len(self.extra)
-        if self.stride > 3 * LANES or LANES + vectors * self.stride > STACK:
-            return self
-        return small_run(self.stride, vectors * self.stride)(**vars(self))
+        upcoming = aligned(LANES)
+        upcoming.view(np.uintp)[0] = block.ctypes.data  # Quick to fetch, if no row is announced.
+        parts = [*vectors[:VECTORS], vectors[VECTORS:], upcoming]
+        return Batch(runs, dim, stride, block[:runs], *parts)
 
     @kernel
-    def move_to(self, vectors: Array) -> None:
-        """Go on at `vectors` if that is faster, where the step sizes have room before them."""
+    def take_up(self, home: "Batch", stack: Array) -> None:
+        """Begin a loop. An arrangement copies the plain batch `home` to where it works."""
+
+    @kernel
+    def put_back(self, home: "Batch") -> None:
+        """Bring `home` up to date."""
 
     @kernel
     def width(self) -> tuple[int, int]:
         return self.dim, self.stride
 
     @kernel
-    def size(self) -> int:
+    def count(self) -> int:
         return self.runs
+
+    @kernel
+    def size(self) -> int:
+        """How many indices `run` takes."""
+        return self.count()
+
+    @kernel
+    def lanes_of(self, index: int) -> Pack:
+        """In a pack with a lane for each run, those that `run(index)` stands for."""
+        return lanes(0) == index
 
     @kernel
     def step_sizes(self) -> Array:
@@ -119,55 +147,5 @@ class Batch:
     @kernel
     def run(self, index: int) -> Run:
         runs, (dim, stride) = self.size(), self.width()
-        first, spacing = offset(self.state, index * stride), runs * stride
-        return Run(
-            dim,
-            self.step_sizes()[index],
-            first,
-            offset(first, spacing),
-            offset(first, 2 * spacing),
-            offset(first, 3 * spacing),
-            offset(first, 4 * spacing),
-            offset(first, 5 * spacing),
-            offset(first, 6 * spacing),
-            spacing,
-        )
-
-
-@cache
-def small_batch(stride: int) -> type[Batch]:
-    """A class of batches whose width is part of their code."""
-
-    @dataclass(frozen=True, eq=False)
-    class SmallBatch(Batch):
-        unroll: bool = True
-        """Asks the compiler to unroll loops, which would slow those of unknown length."""
-
-        @kernel
-        def width(self) -> tuple[int, int]:
-            in_last_pack = ((self.dim - 1) & (LANES - 1)) + 1
-            return stride - LANES + in_last_pack, stride
-
-    return SmallBatch
-
-
-@cache
-def small_run(stride: int, numbers: int) -> type[Batch]:
-    """A class of batches of one run, whose vectors hold so few `numbers` that they fit registers.
-
-    A round then does not wait for what the last one wrote to memory.
-    """
-
-    class SmallRun(small_batch(stride)):  # type: ignore[misc]
-        @kernel
-        def size(self) -> int:
-            return 1
-
-        @kernel
-        def move_to(self, vectors: Array) -> None:
-            vectors[-1] = self.step_sizes()[0]
-            for i in packs(numbers):
-                store(vectors, i, load(self.state, i))
-            set_state(self, vectors)
-
-    return SmallRun
+        first, eta = offset(self.state, index * stride), self.step_sizes()[index]
+        return run_at(first, runs * stride, dim, eta, self.upcoming)

@@ -7,7 +7,7 @@ from typing import cast
 
 from numba import types
 
-from mirrorlab.kernels import fragment, instances
+from mirrorlab.kernels import fragment, instances, interleaved  # noqa: F401
 from mirrorlab.kernels.backend import translate
 from mirrorlab.kernels.fragment import Call, Field, Fragment, Instance, Method, Types
 from mirrorlab.kernels.layout import Layout

@@ -3,8 +3,6 @@
 The C library's take one number at a time and differ between platforms.
 """
 
-import math
-
 import numpy as np
 
 from mirrorlab.kernels.simd import Pack, kernel, multiply_add, polynomial, power_of_two, split
@@ -16,17 +14,28 @@ LOG_2 = LOG_2_HEAD + LOG_2_TAIL
 LOG2_E = 1.4426950408889634
 ROUNDER = 1.5 * 2.0**52  # Adding and subtracting it rounds to a whole number.
 
-EXPM1_SERIES = tuple(1 / math.factorial(k) for k in range(1, 14))
-ATANH_SERIES = tuple(1 / k for k in range(1, 22, 2))
+# Interpolants at Chebyshev points, whose errors are below 2·10⁻¹⁷.
+EXPM1_RATIO = (
+    *(1.0, 0.5000000000000006, 0.1666666666666667, 0.041666666666573066, 0.008333333333326136),
+    *(0.001388888893251478, 0.00019841269874820627, 2.480150431378554e-05, 2.7557255400206422e-06),
+    *(2.7626371065696354e-07, 2.5105217004720745e-08),
+)
+"""(eʳ − 1)/r, for |r| ≤ ½·log 2."""
+ATANH_RATIO = (
+    *(1.0, 0.33333333333333826, 0.1999999999965117, 0.1428571438032084, 0.11111098528363024),
+    *(0.09091815840114664, 0.07656264074182095, 0.07404855180327638),
+)
+"""atanh(s)/s as a polynomial in s², for |s| ≤ 3 − 2√2."""
 
 
 @kernel
 def reduce_exponential(x: Pack) -> tuple[Pack, Pack, Pack]:
     """(2ᵏ, r, (eʳ − 1)/r) with x = k·log 2 + r. 2ᵏ is 0 where it would be denormal."""
     x = np.clip(x, -709.0, 710.0)
-    k = multiply_add(x, LOG2_E, ROUNDER) - ROUNDER
+    biased = multiply_add(x, LOG2_E, ROUNDER + 1023)
+    k = biased - (ROUNDER + 1023)
     r = multiply_add(k, -LOG_2_TAIL, multiply_add(k, -LOG_2_HEAD, x))
-    return power_of_two(k), r, polynomial(r, EXPM1_SERIES)
+    return power_of_two(biased), r, polynomial(r, EXPM1_RATIO)
 
 
 @kernel
@@ -42,13 +51,17 @@ def expm1(x: Pack) -> Pack:
 
 
 @kernel
-def log(x: Pack) -> Pack:
-    """k·log 2 + 2·atanh((m − 1)/(m + 1)), for x = m·2ᵏ."""
+def scaled_log(x: Pack, factor: float) -> Pack:
+    """factor·log x, from log x = k·log 2 + 2·atanh((m − 1)/(m + 1)) for x = m·2ᵏ."""
     m, k = split(x)
-    s = (m - 1.0) / (m + 1.0)
-    value = multiply_add(2.0 * s, polynomial(s * s, ATANH_SERIES), k * LOG_2)
     edge = np.where(x == 0.0, -np.inf, np.where(x > 0.0, x, np.nan))
-    return np.where((x > 0.0) & (x < np.inf), value, edge)
+    k, s = np.where((x > 0.0) & (x < np.inf), k, edge), (m - 1.0) / (m + 1.0)
+    return multiply_add(s * (2.0 * factor), polynomial(s * s, ATANH_RATIO), k * (LOG_2 * factor))
+
+
+@kernel
+def log(x: Pack) -> Pack:
+    return scaled_log(x, 1.0)
 
 
 @kernel
@@ -60,4 +73,4 @@ def power(x: Pack, exponent: float) -> Pack:
         return x * x
     if exponent == 0.5:
         return np.sqrt(x)
-    return exp(exponent * log(x))
+    return exp(scaled_log(x, exponent))

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 import numpy as np
 from llvmlite import ir
@@ -14,7 +15,7 @@ from numba.core.datamodel import DataModelManager
 from numba.core.typing.templates import AbstractTemplate, Signature, infer_global, signature
 from numba.extending import lower_builtin, lower_cast, models, register_model
 
-from mirrorlab.kernels import elementary, simd
+from mirrorlab.kernels import simd
 from mirrorlab.kernels.simd import LANES
 
 DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
@@ -162,9 +163,26 @@ define(np.clip, PACK, PACK, PACK, PACK)(
 define(simd.spread, PACK, PACK)(lambda _, pack: pack)
 define(simd.multiply_add, PACK, PACK, PACK, PACK)(multiply_add)
 define(simd.total, types.float64, PACK)(fold(Builder.fadd))
-define(simd.total_of_two, types.float64, PACK)(fold(Builder.fadd, 2))
 define(simd.largest, types.float64, PACK)(fold(maximum))
 define(simd.offset, POINTER, POINTER, types.int64)(lambda b, values, first: b.gep(values, [first]))
+
+
+define(simd.coordinates, types.int64, types.int64)(lambda _, dim: dim)
+define(simd.numbers, types.int64, types.int64)(lambda _, dim: dim)
+# Adding −0 changes no number, so the compiler leaves it out.
+define(simd.no_sum, PACK, types.int64)(lambda *_: DOUBLES(-0.0))
+define(simd.each_largest, PACK, PACK, types.int64)(lambda b, x, _: spread(b, fold(maximum)(b, x)))
+
+
+@define(simd.each_total, PACK, PACK, types.int64)
+def each_total(builder: Builder, sums: Value, dim: Value) -> Value:
+    """`total`, less the stages that would add only padding."""
+    result = cgutils.alloca_once(builder, DOUBLES.element)
+    with builder.if_else(builder.icmp_signed("<=", dim, dim.type(2))) as branches:
+        for branch, width in zip(branches, (2, LANES), strict=True):
+            with branch:
+                builder.store(fold(Builder.fadd, width)(builder, sums), result)
+    return spread(builder, builder.load(result))
 
 
 @define(simd.every, types.boolean, MASK)
@@ -195,11 +213,27 @@ def in_row(builder: Builder, values: Value, first: Value, dim: Value) -> tuple[V
     return address(builder, values, first), INDEX(8), inside(builder, first, dim)
 
 
+def prefetch(builder: Builder, values: Value, index: Value) -> None:
+    """A hint, which does no harm outside the array."""
+    place = builder.bitcast(builder.gep(values, [index]), cgutils.voidptr_t)
+    llvm("prefetch.p0", ir.VoidType())(builder, place, INDEX(0), INDEX(3), INDEX(1))
+
+
+def if_long(builder: Builder, dim: Value) -> AbstractContextManager[ir.Block]:
+    """For a row so long that `load_row` does not reach far into the next."""
+    return builder.if_then(builder.icmp_signed(">", dim, dim.type(READ_AHEAD // 2)))
+
+
+@define(simd.fetch_announced, types.none, POINTER, types.int64, types.int64)
+def fetch_announced(builder: Builder, upcoming: Value, first: Value, dim: Value) -> None:
+    with if_long(builder, dim):
+        row = builder.load(builder.bitcast(upcoming, upcoming.type.as_pointer()))
+        prefetch(builder, row, first)
+
+
 @define(simd.load_row, PACK, POINTER, types.int64, types.int64)
 def load_row(builder: Builder, values: Value, first: Value, dim: Value) -> Value:
-    ahead = builder.gep(values, [builder.add(first, first.type(READ_AHEAD))])
-    hint = [builder.bitcast(ahead, cgutils.voidptr_t), INDEX(0), INDEX(3), INDEX(1)]
-    llvm("prefetch.p0", ir.VoidType())(builder, *hint)
+    prefetch(builder, values, builder.add(first, first.type(READ_AHEAD)))
     place = in_row(builder, values, first, dim)
     return llvm(f"masked.load.v{LANES}f64.p0")(builder, *place, DOUBLES(0.0))
 
@@ -275,8 +309,7 @@ def polynomial(builder: Builder, x: Value, coefficients: Value) -> Value:
 
 
 @define(simd.power_of_two, PACK, PACK)
-def power_of_two(builder: Builder, exponent: Value) -> Value:
-    biased = builder.fadd(exponent, DOUBLES(elementary.ROUNDER + 1023))
+def power_of_two(builder: Builder, biased: Value) -> Value:
     return builder.bitcast(builder.shl(builder.bitcast(biased, INTEGERS), INTEGERS(52)), DOUBLES)
 
 

@@ -31,6 +31,20 @@ def kernel(function: Function) -> Function:
     return function
 
 
+def interleaves(function: Function) -> Function:
+    """Mark a kernel that also serves interleaved runs, where a pack is one coordinate of each.
+
+    It hands `run.dim` only to the words that take a `dim`. What would be one number a run, it keeps
+    as a pack: sums start from `no_sum` and end in `each_total`, and it branches only on `every`.
+    """
+    vars(function)["interleaves"] = True
+    return function
+
+
+def can_interleave(*kernels: object) -> bool:
+    return all(hasattr(function, "interleaves") for function in kernels)
+
+
 def is_kernel(value: object) -> TypeGuard[FunctionType]:
     return isinstance(value, FunctionType) and "is_kernel" in vars(value)
 
@@ -123,16 +137,44 @@ def total(pack: Pack) -> float:
     """The sum of the lanes."""
 
 
-def total_of_two(pack: Pack) -> float:
-    """The sum of the first two lanes."""
-
-
 def largest(pack: Pack) -> float:
     """The largest lane."""
 
 
-def power_of_two(exponent: Pack) -> Pack:
-    """2ᵏ for whole k in [−1022, 1023]; 0 at −1023 and ∞ at 1024."""
+def interleaved(dim: int) -> int:
+    """The `dim` of interleaved runs that have so many coordinates."""
+
+
+def coordinates(dim: int) -> int:
+    """How many coordinates a run has."""
+
+
+def numbers(dim: int) -> int:
+    """How many numbers a vector has, apart from padding."""
+
+
+def no_sum(dim: int) -> Pack:
+    """The start of a sum over the coordinates, to which packs are added with `+=`."""
+
+
+def each_total(sums: Pack, dim: int) -> Pack:
+    """In each lane, the sum for that lane's run. The padding must have added 0."""
+
+
+def each_largest(pack: Pack, dim: int) -> Pack:
+    """In each lane, the largest lane of the same run."""
+
+
+def announce(upcoming: Array, row: Array, dim: int) -> None:
+    """Say that the row after this one will be read next."""
+
+
+def fetch_announced(upcoming: Array, first: int, dim: int) -> None:
+    """Bring a pack of a long announced row into the cache, so that memory works during the step."""
+
+
+def power_of_two(biased: Pack) -> Pack:
+    """2ᵏ, given k + 1023 + 1.5·2⁵² for whole k in [−1022, 1023]; 0 at −1023 and ∞ at 1024."""
 
 
 def split(x: Pack) -> tuple[Pack, Pack]:

@@ -81,6 +81,13 @@ def load_row(builder: Builder, span: Value, first: Value, dim: Value) -> Value:
     return lowering.load_row(builder, row, first, end)
 
 
+@define(simd.announce, types.none, POINTER, SPAN, types.int64)
+def announce(builder: Builder, upcoming: Value, span: Value, dim: Value) -> None:
+    with lowering.if_long(builder, dim):
+        following = builder.gep(start(builder, span), [dim])
+        builder.store(following, builder.bitcast(upcoming, following.type.as_pointer()))
+
+
 @define(simd.take, PACK, SPAN, PACK)
 def take(builder: Builder, span: Value, index: Value) -> Value:
     size = lowering.spread(builder, builder.sitofp(builder.extract_value(span, 1), DOUBLES.element))

@@ -8,10 +8,8 @@ from mirrorlab.algorithms.update import Update
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import Batch, packs
 from mirrorlab.kernels.simd import (
-    LANES,
     every,
     kernel,
-    lanes,
     load,
     offset,
     on_stack,
@@ -77,6 +75,8 @@ class Loop:
     """Plays a block of losses that follows `earlier` rounds."""
 
     batch: Batch
+    arranged: Batch
+    """The batch as the loop holds it."""
     losses: Oracle
     update: Update
     sizes: StepSizes
@@ -92,8 +92,8 @@ class Loop:
     @kernel
     def execute(self, last: int) -> None:
         """Play up to round `last`, or stop before a round whose point or loss is not valid."""
-        batch, home = self.batch, self.batch.state
-        batch.move_to(offset(on_stack(), LANES))
+        batch = self.arranged
+        batch.take_up(self.batch, on_stack())
         played, mark = int(self.position[0]), int(self.position[1])
         settled, pending = load(self.settled, 0), load(self.pending, 0)
         next_record = int(self.records.marks[mark])
@@ -101,7 +101,7 @@ class Loop:
             values = spread(1.0)
             for index in range(batch.size()):
                 value = self.losses.observe(batch.run(index), played - self.earlier)
-                values = np.where(lanes(0) == index, value, values)
+                values = np.where(batch.lanes_of(index), value, values)
             if self.losses.multiplies():
                 pending *= values
                 moderate = (pending > 1.0 / PENDING_RANGE) & (pending < PENDING_RANGE)
@@ -116,12 +116,13 @@ class Loop:
             if played == next_record:
                 rest = self.losses.finish(pending) if self.losses.multiplies() else spread(0.0)
                 store(self.cumulative, 0, settled + rest)
-                self.records.write(batch, self.cumulative, mark)
+                batch.put_back(self.batch)
+                self.records.write(self.batch, self.cumulative, mark)
                 mark += 1
                 next_record = int(self.records.marks[mark])
-            self.sizes.apply(batch.step_sizes(), batch.size(), played)
+            self.sizes.apply(batch.step_sizes(), batch.count(), played)
             self.update.execute(batch, played)
-        batch.move_to(home)
+        batch.put_back(self.batch)
         store(self.settled, 0, settled)
         store(self.pending, 0, pending)
         self.position[0], self.position[1] = played, mark

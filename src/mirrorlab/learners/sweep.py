@@ -5,7 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from mirrorlab.algorithms.update import Update
+from mirrorlab.algorithms.update import RuleUpdate, Update
+from mirrorlab.kernels.arrangements import arranged
 from mirrorlab.kernels.batch import Batch, aligned
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import LANES
@@ -20,6 +21,8 @@ WORK_PER_THREAD = 2**19
 """With less than this to do, a thread costs more than it saves."""
 ROUNDS_TO_SPECIALIZE = 2**18
 """With fewer rounds in all, only the commonest shape, one run of one pack, gets code of its own."""
+RECORD_SPACING = 50
+"""The fewest rounds for each record at which runs are interleaved."""
 
 
 def thread_limit() -> int:
@@ -37,6 +40,8 @@ class Group:
     sizes: StepSizes
     records: Records
     require_inside: Callable[[Batch, int], None]
+    is_long: bool
+    """Whether it has enough rounds to repay code for its shape."""
 
     def __post_init__(self) -> None:
         self.cumulative, self.settled, self.pending, self.position = aligned(4 * LANES).reshape(
@@ -45,7 +50,13 @@ class Group:
         self.pending += 1
 
     def face(self, block: Oracle, earlier: int) -> None:
-        parts = self.batch, block, self.update, self.sizes, self.records
+        batch = self.batch
+        if self.is_long:
+            # Each record takes the runs apart again.
+            is_sparse = RECORD_SPACING * self.records.count < self.records.marks[-2]
+            serves = isinstance(self.update, RuleUpdate) and self.update.can_interleave()
+            batch = arranged(batch, is_sparse and serves and block.can_interleave())
+        parts = self.batch, batch, block, self.update, self.sizes, self.records
         self.loop = Program(
             Loop(*parts, earlier, self.cumulative, self.settled, self.pending, self.position)
         )
@@ -76,9 +87,7 @@ def sweep(
     for part in parts:
         batch, update = start(part)
         own = sizes.of_runs(part), records.of_runs(part)
-        groups.append(
-            Group(batch.specialized() if specialize else batch, update, *own, require_inside)
-        )
+        groups.append(Group(batch, update, *own, require_inside, specialize))
     played, stride = 0, max(1, WORK_PER_CALL * count // (runs * width))
     with ThreadPoolExecutor(threads) as pool:
         for block in whole_blocks(losses):

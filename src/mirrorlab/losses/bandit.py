@@ -87,6 +87,7 @@ class Probe(Oracle):
             x,
             run.extra,
             run.spacing,
+            run.upcoming,
         )
         value = largest(self.losses.finish(spread(self.losses.observe(played, t))))
         for i in range(0, self.dim, LANES):

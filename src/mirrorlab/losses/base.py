@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from mirrorlab.arguments import Array, array, whole
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import Pack, kernel
+from mirrorlab.kernels.simd import Pack, can_interleave, kernel
 
 
 class BestFixed(NamedTuple):
@@ -112,8 +112,11 @@ class Oracle(Losses):
         yield self
 
     @abstractmethod
-    def observe(self, run: Run, t: int) -> float:
+    def observe(self, run: Run, t: int) -> float | Pack:
         """A kernel: write ∇f of row t, from 0, at `run.point` to `run.gradient`; return f."""
+
+    def can_interleave(self) -> bool:
+        return can_interleave(self.observe)
 
     @kernel
     def finish(self, values: Pack) -> Pack:

@@ -7,7 +7,7 @@ import numpy as np
 from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import Pack, kernel, offset
+from mirrorlab.kernels.simd import Pack, every, interleaves, kernel, offset
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.margin import MarginLosses
 from mirrorlab.losses.solvers.support import least_hinge
@@ -27,15 +27,18 @@ class HingeLosses(MarginLosses):
     def pull(self, margins: Array) -> Array:
         return np.where(margins < 1, 1.0, 0.0)
 
+    @interleaves
     @kernel
-    def observe(self, run: Run, t: int) -> float:
+    def observe(self, run: Run, t: int) -> Pack:
         row, label = offset(self.features, t * self.dim), self.labels[t]
         margin = label * dot(row, run)
         # A branch lets the processor guess, and begin the step before it knows the margin.
-        if margin < 1.0:
+        if every(margin < 1.0):
             write_gradient(run, -label, row)
-        else:
+        elif every(margin >= 1.0):
             write_gradient(run, 0.0, row)
+        else:
+            write_gradient(run, np.where(margin < 1.0, -label, 0.0), row)
         return margin
 
     def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:

@@ -9,7 +9,18 @@ from numpy.typing import ArrayLike
 from mirrorlab.arguments import Array, array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run, packs
-from mirrorlab.kernels.simd import kernel, load, load_row, offset, spread, store, total
+from mirrorlab.kernels.simd import (
+    Pack,
+    announce,
+    each_total,
+    interleaves,
+    kernel,
+    load,
+    load_row,
+    no_sum,
+    offset,
+    store,
+)
 from mirrorlab.losses.base import BestFixed, Optimum
 from mirrorlab.losses.stored import Stored, Tally
 
@@ -50,14 +61,16 @@ class LinearLosses(Stored):
     def shapes(self) -> dict[str, tuple[int, ...]]:
         return {"gradients": (self.rounds, self.dim)}
 
+    @interleaves
     @kernel
-    def observe(self, run: Run, t: int) -> float:
-        row, products = offset(self.gradients, t * self.dim), spread(0.0)
+    def observe(self, run: Run, t: int) -> Pack:
+        row, products = offset(self.gradients, t * self.dim), no_sum(run.dim)
+        announce(run.upcoming, row, run.dim)
         for i in packs(run.dim):
             gradient = load_row(row, i, run.dim)
             store(run.gradient, i, gradient)
             products += gradient * load(run.point, i)
-        return total(products)
+        return each_total(products, run.dim)
 
     def sums(self, ends: np.ndarray) -> Array:
         """g₁ + … + gₜ for each t of the rising `ends`."""

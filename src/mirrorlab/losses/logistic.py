@@ -7,7 +7,7 @@ import numpy as np
 from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import Pack, kernel, offset, spread
+from mirrorlab.kernels.simd import Pack, interleaves, kernel, offset
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.margin import MarginLosses
 from mirrorlab.losses.solvers.newton import LogisticSolver
@@ -28,11 +28,12 @@ class LogisticLosses(MarginLosses):
     def pull(self, margins: Array) -> Array:
         return 1 / (1 + np.exp(margins))
 
+    @interleaves
     @kernel
-    def observe(self, run: Run, t: int) -> float:
+    def observe(self, run: Run, t: int) -> Pack:
         row, label = offset(self.features, t * self.dim), self.labels[t]
         margin = label * dot(row, run)
-        write_gradient(run, -label / (1.0 + np.exp(spread(margin))), row)
+        write_gradient(run, -label / (1.0 + np.exp(margin)), row)
         return margin
 
     def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:

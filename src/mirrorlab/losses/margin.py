@@ -55,7 +55,7 @@ class MarginLosses(Stored):
         """−φ′, which lies in [0, 1]."""
 
     @abstractmethod
-    def observe(self, run: Run, t: int) -> float:
+    def observe(self, run: Run, t: int) -> Pack:
         """A kernel that writes the gradient, and returns the margin for `finish`."""
 
     def shapes(self) -> dict[str, tuple[int, ...]]:
@@ -91,8 +91,11 @@ class Mistakes(Oracle):
         self.surrogate.for_domain(domain)
         return super().for_domain(domain)
 
+    def can_interleave(self) -> bool:
+        return self.surrogate.can_interleave()
+
     @kernel
-    def observe(self, run: Run, t: int) -> float:
+    def observe(self, run: Run, t: int) -> Pack:
         return self.surrogate.observe(run, t)
 
     @kernel

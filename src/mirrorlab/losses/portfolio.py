@@ -11,14 +11,15 @@ from mirrorlab.domains.base import SLACK, Domain
 from mirrorlab.kernels.batch import Run, packs
 from mirrorlab.kernels.simd import (
     Pack,
+    each_total,
     inside,
+    interleaves,
     kernel,
     load,
     load_row,
+    no_sum,
     offset,
-    spread,
     store,
-    total,
 )
 from mirrorlab.losses.base import Losses, Optimum
 from mirrorlab.losses.solvers.growth import Market
@@ -78,17 +79,18 @@ class PortfolioLosses(Stored):
         """The factor by which each round multiplies the wealth, for each x along the last axis."""
         return Market(self.relatives, self.cash).growth(x)
 
+    @interleaves
     @kernel
-    def observe(self, run: Run, t: int) -> float:
+    def observe(self, run: Run, t: int) -> Pack:
         row = offset(self.relatives, t * self.dim)
         growth = dot(row, run)
         if not self.cash:
             write_gradient(run, -1.0 / growth, row)
             return growth
-        invested = spread(0.0)
+        invested = no_sum(run.dim)
         for i in packs(run.dim):
             invested += np.where(inside(i, run.dim), load(run.point, i), 0.0)
-        growth += 1.0 - total(invested)
+        growth += 1.0 - each_total(invested, run.dim)
         for i in packs(run.dim):
             fall = np.where(inside(i, run.dim), 1.0 - load_row(row, i, run.dim), 0.0)
             store(run.gradient, i, fall * (1.0 / growth))

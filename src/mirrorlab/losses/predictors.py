@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from mirrorlab.arguments import Array, number, positive
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import kernel, offset
+from mirrorlab.kernels.simd import Pack, interleaves, kernel, offset
 from mirrorlab.losses.base import BestFixed, Oracle
 from mirrorlab.losses.squared import SquaredLosses
 from mirrorlab.losses.stored import dot, write_gradient
@@ -64,10 +64,12 @@ class MistakeLosses(Predictor):
         if (stray := self.targets[np.abs(self.targets) != 1]).size:
             raise ValueError(f"targets must be −1 or 1, got {stray[0]:g}")
 
+    @interleaves
     @kernel
-    def observe(self, run: Run, t: int) -> float:
+    def observe(self, run: Run, t: int) -> Pack:
         row, label = offset(self.features, t * self.dim), self.targets[t]
-        mistake = 0.0 if (dot(row, run) >= self.threshold) == (label > 0.0) else 1.0
+        is_positive = 1.0 if label > 0.0 else 0.0
+        mistake = np.where(dot(row, run) >= self.threshold, 1.0 - is_positive, is_positive)
         write_gradient(run, -label * mistake, row)
         return mistake
 
@@ -89,10 +91,11 @@ class ClippedSquaredLosses(Predictor):
                 f"targets must not exceed the ceiling {self.ceiling:g}, got {largest:g}"
             )
 
+    @interleaves
     @kernel
-    def observe(self, run: Run, t: int) -> float:
+    def observe(self, run: Run, t: int) -> Pack:
         row = offset(self.features, t * self.dim)
         output = dot(row, run)
-        error = (self.ceiling if output > self.ceiling else output) - self.targets[t]
+        error = np.minimum(output, self.ceiling) - self.targets[t]
         write_gradient(run, 2.0 * error, row)
         return error * error

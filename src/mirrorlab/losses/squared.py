@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from mirrorlab.arguments import Array, array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import kernel, offset
+from mirrorlab.kernels.simd import Pack, interleaves, kernel, offset
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.solvers.squares import least_squares
 from mirrorlab.losses.stored import Stored, Tally, dot, write_gradient
@@ -36,8 +36,9 @@ class SquaredLosses(Stored):
     def shapes(self) -> dict[str, tuple[int, ...]]:
         return {"features": (self.rounds, self.dim), "targets": (self.rounds,)}
 
+    @interleaves
     @kernel
-    def observe(self, run: Run, t: int) -> float:
+    def observe(self, run: Run, t: int) -> Pack:
         row = offset(self.features, t * self.dim)
         error = dot(row, run) - self.targets[t]
         write_gradient(run, error, row)

@@ -12,26 +12,18 @@ from numpy.typing import ArrayLike
 from mirrorlab.arguments import Array, whole
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run, packs
-from mirrorlab.kernels.simd import (
-    Pack,
-    kernel,
-    load,
-    load_row,
-    spread,
-    store,
-    total,
-    total_of_two,
-)
+from mirrorlab.kernels.simd import Pack, announce, each_total, kernel, load, load_row, no_sum, store
 from mirrorlab.losses.base import BestFixed, Losses, Optimum, Oracle
 
 
 @kernel
-def dot(row: Array, run: Run) -> float:
+def dot(row: Array, run: Run) -> Pack:
     """row·x, at the run's point."""
-    products = spread(-0.0)  # Adding −0 changes no number, so the compiler leaves it out.
+    announce(run.upcoming, row, run.dim)
+    products = no_sum(run.dim)
     for i in packs(run.dim):
         products += load_row(row, i, run.dim) * load(run.point, i)
-    return total_of_two(products) if run.dim <= 2 else total(products)
+    return each_total(products, run.dim)
 
 
 @kernel
@@ -88,8 +80,11 @@ class Repeated(Oracle):
         super().for_domain(domain)
         return replace(self, epoch=cast(Stored, self.epoch.for_domain(domain)))
 
+    def can_interleave(self) -> bool:
+        return self.epoch.can_interleave()
+
     @kernel
-    def observe(self, run: Run, t: int) -> float:
+    def observe(self, run: Run, t: int) -> Pack:
         return self.epoch.observe(run, t % self.epoch.rounds)
 
     @kernel

@@ -7,7 +7,7 @@ import numpy as np
 
 from mirrorlab.geometry.coordinates import Coordinates
 from mirrorlab.kernels.batch import Run, packs
-from mirrorlab.kernels.simd import Pack, kernel, store
+from mirrorlab.kernels.simd import Pack, interleaves, kernel, store
 
 
 class Step(Protocol):
@@ -29,6 +29,7 @@ class Clip:
     low: float
     high: float
 
+    @interleaves
     @kernel
     def enforce_bounds(self, run: Run, step: Step) -> None:
         """Take the step, and do what each coordinate can do alone."""
@@ -37,10 +38,12 @@ class Clip:
             store(run.state, i, z)
             store(run.point, i, self.coordinates.point(z))
 
+    @interleaves
     @kernel
     def enforce_constraint(self, run: Run) -> None:
         """Enforce the constraint across the coordinates, if there is one."""
 
+    @interleaves
     @kernel
     def is_feasible(self, run: Run) -> bool:
         """Whether the run's point is in K."""

@@ -6,7 +6,17 @@ import numpy as np
 
 from mirrorlab.domains.projections.clip import Clip, Step
 from mirrorlab.kernels.batch import Run, packs
-from mirrorlab.kernels.simd import Pack, inside, kernel, load, spread, store, total
+from mirrorlab.kernels.simd import (
+    Pack,
+    each_total,
+    every,
+    inside,
+    interleaves,
+    kernel,
+    load,
+    no_sum,
+    store,
+)
 
 SHRINK = 2.0**-540
 """Brings any finite vector to where its squares do not overflow."""
@@ -16,31 +26,34 @@ SHRINK = 2.0**-540
 class Radial(Clip):
     """The state is the point, and `high` is the radius."""
 
+    @interleaves
     @kernel
     def enforce_bounds(self, run: Run, step: Step) -> None:
-        squares = spread(0.0)
+        squares = no_sum(run.dim)
         for i in packs(run.dim):
             y = np.where(inside(i, run.dim), step.unprojected(run, i), 0.0)
             store(run.state, i, y)
             store(run.point, i, y)
             squares += y * y
-        run.scratch[0] = total(squares)
+        store(run.scratch, 0, each_total(squares, run.dim))
 
+    @interleaves
     @kernel
     def enforce_constraint(self, run: Run) -> None:
-        squares = run.scratch[0]
-        if squares > self.high * self.high:
-            if squares == np.inf:
-                squares = self.scale(run, SHRINK)
-            self.scale(run, self.high / np.sqrt(spread(squares)))
+        squares = load(run.scratch, 0)
+        is_outside, overflows = squares > self.high * self.high, squares == np.inf
+        if not every(~is_outside):
+            if not every(~overflows):
+                squares = self.scale(run, np.where(overflows, SHRINK, 1.0))
+            self.scale(run, np.where(is_outside, self.high / np.sqrt(squares), 1.0))
 
     @kernel
-    def scale(self, run: Run, factor: Pack) -> float:
+    def scale(self, run: Run, factor: Pack) -> Pack:
         """Multiply the point by `factor`, and return its new ‖x‖²."""
-        squares = spread(0.0)
+        squares = no_sum(run.dim)
         for i in packs(run.dim):
             x = load(run.state, i) * factor
             store(run.state, i, x)
             store(run.point, i, x)
             squares += x * x
-        return total(squares)
+        return each_total(squares, run.dim)

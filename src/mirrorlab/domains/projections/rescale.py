@@ -10,7 +10,21 @@ import numpy as np
 
 from mirrorlab.domains.projections.clip import Clip, Step
 from mirrorlab.kernels.batch import Run, packs
-from mirrorlab.kernels.simd import Pack, inside, kernel, lanes, largest, load, spread, store, total
+from mirrorlab.kernels.simd import (
+    Pack,
+    coordinates,
+    each_largest,
+    each_total,
+    every,
+    inside,
+    interleaves,
+    kernel,
+    lanes,
+    load,
+    no_sum,
+    spread,
+    store,
+)
 
 MASS_RANGE = 1e6
 """Σy beyond this factor from 1 is brought back, long before it could overflow."""
@@ -26,78 +40,86 @@ class Rescale(Clip, ABC):
         """The unprojected point y ≥ 0."""
 
     @abstractmethod
-    def scaled(self, z: Pack, scale: float) -> Pack:
+    def scaled(self, z: Pack, scale: Pack) -> Pack:
         """The state that plays `scale` times the point."""
 
     @abstractmethod
-    def relative(self, run: Run, i: int, peak: float) -> Pack:
-        """States with the same projection, of which the largest, `peak`, now plays 1."""
+    def lift(self, run: Run, peak: Pack) -> None:
+        """Put in `scratch` states of the same projection, whose largest, `peak`, now plays 1."""
 
+    @interleaves
     @kernel
     def enforce_bounds(self, run: Run, step: Step) -> None:
-        masses = spread(0.0)
+        masses = no_sum(run.dim)
         for i in packs(run.dim):
             z = np.where(inside(i, run.dim), step.unprojected(run, i), -np.inf)
-            y = self.weight(z)
-            store(run.target, i, z)
-            store(run.state, i, np.maximum(z, self.low))
-            store(run.point, i, y)
-            masses += y
-        run.scratch[0] = total(masses)
+            masses += self.place(run, i, z)
+        store(run.scratch, 0, each_total(masses, run.dim))
 
     @kernel
+    def place(self, run: Run, i: int, z: Pack) -> Pack:
+        """Take z for the unprojected state, and return its y."""
+        y = self.weight(z)
+        store(run.target, i, z)
+        store(run.state, i, np.maximum(z, self.low))
+        store(run.point, i, y)
+        return y
+
+    @interleaves
+    @kernel
     def enforce_constraint(self, run: Run) -> None:
-        mass = run.scratch[0]
-        if mass > MASS_RANGE or (self.equality and mass < 1.0 / MASS_RANGE):
-            mass = self.normalize(run)
-        elif self.equality and self.floor == 0.0:
-            # On the plain simplex no later step depends on the scale of the state, so leave it.
+        mass = load(run.scratch, 0)
+        is_extreme = (mass > MASS_RANGE) | (mass < (1.0 / MASS_RANGE if self.equality else 0.0))
+        # On the plain simplex no later step depends on the scale of the state, so that can wait.
+        can_wait = self.equality and self.floor == 0.0
+        if not every(~is_extreme):
+            mass = self.normalize(run, is_extreme)
+        elif can_wait:
             for i in packs(run.dim):
                 store(run.point, i, load(run.point, i) * (1.0 / mass))
             return
-        scale = 1.0 / mass if self.equality or mass > 1.0 else 1.0
+        scale = spread(1.0)
+        if self.equality or not every(~(mass > 1.0)):
+            scale = 1.0 / (mass if self.equality else np.where(mass > 1.0, mass, 1.0))
         if self.floor > 0.0:
             scale = self.respect_floor(run, scale)
-        if scale != 1.0:
+        stays = (scale == 1.0) | ~is_extreme if can_wait else scale == 1.0
+        if not every(stays):
             for i in packs(run.dim):
-                store(run.state, i, np.maximum(self.scaled(load(run.target, i), scale), self.low))
+                z = np.maximum(self.scaled(load(run.target, i), scale), self.low)
+                store(run.state, i, np.where(stays, load(run.state, i), z))
         for i in packs(run.dim):
             store(run.point, i, np.maximum(load(run.point, i) * scale, self.floor))
 
     @kernel
-    def normalize(self, run: Run) -> float:
-        """Make the largest weight 1, and return the new Σy."""
-        peaks, masses = spread(-np.inf), spread(0.0)
+    def normalize(self, run: Run, is_extreme: Pack) -> Pack:
+        """Make the largest weight 1 where `is_extreme`, and return the new Σy."""
+        peaks, masses = spread(-np.inf), no_sum(run.dim)
         for i in packs(run.dim):
             peaks = np.maximum(peaks, load(run.target, i))
+        self.lift(run, each_largest(peaks, run.dim))
         for i in packs(run.dim):
-            store(run.scratch, i, self.relative(run, i, largest(peaks)))
-        for i in packs(run.dim):
-            y = self.weight(load(run.scratch, i))
-            store(run.target, i, load(run.scratch, i))
-            store(run.state, i, np.maximum(load(run.scratch, i), self.low))
-            store(run.point, i, y)
-            masses += y
-        return total(masses)
+            z = np.where(is_extreme, load(run.scratch, i), load(run.target, i))
+            masses += self.place(run, i, z)
+        return each_total(masses, run.dim)
 
     @kernel
-    def respect_floor(self, run: Run, scale: float) -> float:
+    def respect_floor(self, run: Run, scale: Pack) -> Pack:
         """Lower s until Σ max(floor, s·yᵢ) ≤ 1. Each pass puts more coordinates on the floor."""
-        was_free = float(run.dim)
+        was_free = spread(coordinates(run.dim))
         while True:
-            counts, masses = spread(0.0), spread(0.0)
+            counts, masses = no_sum(run.dim), no_sum(run.dim)
             for i in packs(run.dim):
                 y = load(run.point, i)
                 is_free = y * scale > self.floor
                 counts += np.where(is_free, 1.0, 0.0)
                 masses += np.where(is_free, y, 0.0)
-            free = total(counts)
-            if free == was_free or free == 0.0:
+            free, mass = each_total(counts, run.dim), each_total(masses, run.dim)
+            room = 1.0 - (coordinates(run.dim) - free) * self.floor
+            is_done = (free == was_free) | (free == 0.0) | (scale * mass <= room)
+            if every(is_done):
                 return scale
-            room, mass = 1.0 - (run.dim - free) * self.floor, total(masses)
-            if scale * mass <= room:
-                return scale
-            scale, was_free = room / mass, free
+            scale, was_free = np.where(is_done, scale, room / mass), free
 
 
 class DualRescale(Rescale):
@@ -106,12 +128,13 @@ class DualRescale(Rescale):
         return self.coordinates.point(z)
 
     @kernel
-    def scaled(self, z: Pack, scale: float) -> Pack:
-        return z + np.log(spread(scale))
+    def scaled(self, z: Pack, scale: Pack) -> Pack:
+        return z + np.log(scale)
 
     @kernel
-    def relative(self, run: Run, i: int, peak: float) -> Pack:
-        return (load(run.target, i) - peak) + 1.0
+    def lift(self, run: Run, peak: Pack) -> None:
+        for i in packs(run.dim):
+            store(run.scratch, i, (load(run.target, i) - peak) + 1.0)
 
 
 class ParameterRescale(Rescale):
@@ -120,14 +143,16 @@ class ParameterRescale(Rescale):
         return self.coordinates.point(np.maximum(z, 0.0))
 
     @kernel
-    def scaled(self, z: Pack, scale: float) -> Pack:
-        return z * np.sqrt(spread(scale))
+    def scaled(self, z: Pack, scale: Pack) -> Pack:
+        return z * np.sqrt(scale)
 
     @kernel
-    def relative(self, run: Run, i: int, peak: float) -> Pack:
-        if peak > 0.0:
-            return 2.0 * (load(run.target, i) / peak)
-        first = 0  # With no positive u, the nearest point is the vertex of the largest.
-        while first < run.dim - 1 and run.target[first] != peak:
-            first += 1
-        return np.where(lanes(i) == first, 2.0, 0.0)
+    def lift(self, run: Run, peak: Pack) -> None:
+        """With no positive u, the nearest point is the vertex of the first that is largest."""
+        first = spread(np.inf)
+        for i in packs(run.dim):
+            first = np.minimum(first, np.where(load(run.target, i) == peak, lanes(i), np.inf))
+        first = -each_largest(-first, run.dim)
+        for i in packs(run.dim):
+            vertex = np.where(lanes(i) == first, 2.0, 0.0)
+            store(run.scratch, i, np.where(peak > 0.0, 2.0 * (load(run.target, i) / peak), vertex))
