@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 import mirrorlab as ml
 from mirrorlab.learners import sweep as sweep_module
 from mirrorlab.learners.learner import Learner
-from mirrorlab.learners.online import MANY_GRADIENTS
 
 BOTH = pytest.mark.parametrize("algorithm", ["omd", "ogd"])
 SETTINGS = [
@@ -195,10 +194,38 @@ def test_editing_a_result_changes_no_other():
 @pytest.mark.parametrize("threads", ["1", "2"])
 def test_many_gradients_give_the_closed_form_on_any_number_of_threads(monkeypatch, threads):
     monkeypatch.setenv("NUMBA_NUM_THREADS", threads)
-    gradients = np.random.default_rng(0).integers(-1, 2, (MANY_GRADIENTS // 64, 64))
+    gradients = np.random.default_rng(0).integers(-1, 2, (sweep_module.WORK_PER_THREAD // 64, 64))
     losses = ml.LinearLosses(gradients)
     result = ml.run("ogd", ml.Euclidean(), ml.Box(64, -1, 1), losses, eta=0.01)
     sums = gradients.cumsum(axis=0)[result["round"].values - 1]
     np.testing.assert_array_equal(result.best_fixed_loss, -np.abs(sums).sum(axis=1))
     with pytest.raises(ValueError, match="no best fixed point"):
         ml.run("ogd", ml.Euclidean(), ml.Box(64, 0, np.inf), losses, eta=0.01)
+
+
+def test_beside_its_comparator_a_run_stops_at_a_refusal_and_reports_its_own_error(monkeypatch):
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "2")
+    ones, latest = np.ones((sweep_module.WORK_PER_THREAD, 1)), []
+    setting = "ogd", ml.Euclidean(), ml.Unconstrained(1)
+
+    def one_round_at_a_time(losses):
+        for t in range(losses.rounds):
+            latest.append(t)
+            yield losses.first(1)
+
+    monkeypatch.setattr(ml.LinearLosses, "blocks", one_round_at_a_time)
+    with pytest.raises(ValueError, match="no best fixed point"):
+        ml.run(*setting, ml.LinearLosses(ones), eta=0.01, start=[0])
+    assert len(latest) < len(ones)
+    with pytest.raises(ml.DivergenceError):
+        ml.run(*setting, ml.SquaredLosses(ones, ones[:, 0]), eta=9, start=[0])
+
+
+def test_editing_a_sweeps_labels_changes_no_other():
+    problem = "omd", ml.Entropy(), ml.Simplex(2), ml.LinearLosses(noise(5, 2)), [0.1, 0.2]
+    first = ml.run(*problem)
+    first.eta.attrs["unit"] = "none"
+    with suppress(ValueError):
+        first.eta.values[:] = 7
+    second = ml.run(*problem)
+    assert (list(second.eta.values), second.eta.attrs) == ([0.1, 0.2], {})

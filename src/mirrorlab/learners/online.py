@@ -1,7 +1,6 @@
 """A whole run of an algorithm, or a sweep of step sizes, as a labelled dataset."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import xarray as xr
@@ -16,21 +15,21 @@ from mirrorlab.learners.comparator import Comparator
 from mirrorlab.learners.learner import Learner
 from mirrorlab.learners.loop import Records
 from mirrorlab.learners.mixed import MixedLearner
+from mirrorlab.learners.overlap import solve_beside
 from mirrorlab.learners.records import recorded_rounds
 from mirrorlab.learners.result import Variables, labelled
 from mirrorlab.learners.runs import runs_of
 from mirrorlab.learners.step_sizes import Eta, step_sizes
-from mirrorlab.learners.sweep import thread_limit
+from mirrorlab.learners.sweep import WORK_PER_THREAD, thread_limit
 from mirrorlab.losses.adversary import Adversary
-from mirrorlab.losses.base import BestFixed, Losses
-from mirrorlab.losses.linear import LinearLosses, best_linear
+from mirrorlab.losses.base import Losses
+from mirrorlab.losses.linear import best_linear
+from mirrorlab.losses.stored import Stored
 
 RESULT_NAMES = {
     *("eta", "round", "coordinate", "x", "cumulative_loss", "step_size", "regret"),
     *("comparator_loss", "best_fixed_loss", "optimality_gap", "best_fixed_point"),
 }
-MANY_GRADIENTS = 2**22
-"""Summing this many entries reads them from memory, and is worth a thread."""
 
 
 def run(
@@ -81,11 +80,14 @@ def run(
     named = None if comparator is None else Comparator.of(comparator, domain, losses.rounds)
     wants_best, adaptive = regret and not named, isinstance(losses, Adversary)
     records = Records.empty(count, rounds, domain.dim, wants_best and adaptive, len(names))
-    play = partial(runs.play, losses, records, progress)
-    if wants_best and not adaptive:
-        best = solve_and_play(losses, domain, rounds, play, count)
+    play, solve = partial(runs.play, losses, records), partial(losses.best_fixed, domain, rounds)
+    is_long = isinstance(losses, Stored) and losses.rounds * losses.dim >= WORK_PER_THREAD
+    if wants_best and is_long and count < thread_limit() and not progress:
+        best = solve_beside(solve, play)
     else:
-        play()
+        if wants_best and not adaptive:
+            best = solve()  # First, so that a refusal comes before a long run.
+        play(progress)
 
     cell, swept = (slice(None), ["eta"]) if is_sweep else (0, [])
     own = swept if adaptive else []  # Against an adversary, each run has its own comparator.
@@ -116,21 +118,3 @@ def run(
     result = labelled(variables, sizes.first[cell], rounds, domain.dim)
     result.attrs = {"algorithm": learner.name, "geometry": str(geometry), "domain": str(domain)}
     return result
-
-
-def solve_and_play(
-    losses: Losses, domain: Domain, rounds: ArrayLike, play: Callable[[], None], runs: int
-) -> BestFixed:
-    """Find the best fixed points first, so that a refusal comes before a long run.
-
-    Linear losses need only their sums, which a core that the runs leave idle can take meanwhile.
-    """
-    is_long_sum = isinstance(losses, LinearLosses) and losses.gradients.size >= MANY_GRADIENTS
-    if is_long_sum and runs < thread_limit():
-        with ThreadPoolExecutor(1) as pool:
-            solving = pool.submit(losses.best_fixed, domain, rounds)
-            play()
-            return solving.result()
-    best = losses.best_fixed(domain, rounds)
-    play()
-    return best

@@ -11,24 +11,30 @@ Variables = dict[str, tuple[tuple[str, ...], Array]]
 """The dimensions and the values, by name."""
 
 MOST_LABELS = 10**4
-"""A result with more rounds and coordinates than this is not worth a kept template."""
+"""A result with more step sizes, rounds and coordinates than this is not worth a kept template."""
 
 
 def labelled(variables: Variables, eta: Array, rounds: np.ndarray, dim: int) -> xr.Dataset:
     """Making the indexes costs more than a short run, so results of one shape share them."""
-    if eta.ndim or len(rounds) + dim > MOST_LABELS:
+    if eta.size + len(rounds) + dim > MOST_LABELS:
         return xr.Dataset(variables, {"eta": eta, "round": rounds, "coordinate": np.arange(dim)})
     dims = tuple((name, dims) for name, (dims, _) in variables.items())
     data = {name: values for name, (_, values) in variables.items()}
-    result = template(dims, tuple(rounds.tolist()), dim).copy(data=data)
-    result.variables["eta"].values = eta
+    swept = tuple(eta.tolist()) if eta.ndim else ()
+    result = template(dims, swept, tuple(rounds.tolist()), dim).copy(data=data)
+    if not swept:
+        result.variables["eta"].values = eta
     return result
 
 
 @lru_cache(maxsize=16)
 def template(
-    dims: tuple[tuple[str, tuple[str, ...]], ...], rounds: tuple[int, ...], dim: int
+    dims: tuple[tuple[str, tuple[str, ...]], ...],
+    swept: tuple[float, ...],
+    rounds: tuple[int, ...],
+    dim: int,
 ) -> xr.Dataset:
-    sizes = {"round": len(rounds), "coordinate": dim}
+    sizes = {"eta": len(swept), "round": len(rounds), "coordinate": dim}
     blanks = {name: (own, np.broadcast_to(0.0, [sizes[d] for d in own])) for name, own in dims}
-    return xr.Dataset(blanks, {"eta": 0.0, "round": list(rounds), "coordinate": np.arange(dim)})
+    labels = {"eta": list(swept) or 0.0, "round": list(rounds), "coordinate": np.arange(dim)}
+    return xr.Dataset(blanks, labels)
