@@ -37,7 +37,9 @@ def widest(geometry, domain, kind="any"):
 def dense_grid(domain, eta):
     """Points and gradients, crowded within O(η) of the bounds and of a curved edge."""
     low, high = domain.bounds
-    near = eta * np.append(0, np.geomspace(1e-3, 3, 7) if domain.dim > 1 else np.arange(3000) / 2e3)
+    # In one dimension the gap can hide where only one step is projected: within η² of a full step.
+    fine = np.append(np.arange(3000) / 2e3, 1 + eta * np.linspace(-1, 1, 201))
+    near = eta * np.append(0, np.geomspace(1e-3, 3, 7) if domain.dim > 1 else fine)
     side = np.concatenate([low + near, high - near, np.linspace(low, high, 12)]).clip(low, high)
     if domain.dim == 1:
         points, gradients = side[:, None], np.linspace(-1, 1, 11)[:, None]
@@ -72,7 +74,7 @@ def test_the_search_reaches_99_percent_of_a_dense_grid(name, dim, kind):
         acts = projects(geometry, domain, x, gradient, np.full(len(x), eta))
         kept = {"projected": acts, "unprojected": ~acts, "any": slice(None)}[kind]
         on_grid = gap(geometry, domain, x[kept], gradient[kept], eta).max()
-        assert on_grid > 0
+        assert on_grid > 1e-3 * eta**2
         assert found.sel(eta=eta) >= 0.99 * on_grid
 
 
