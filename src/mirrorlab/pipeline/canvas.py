@@ -5,10 +5,14 @@ from importlib import resources
 from pathlib import Path
 
 import matplotlib.style
+from fontTools import subset
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from mirrorlab.pipeline.files import atomic
+
+# A PDF places each glyph itself. Subsetting the fonts' layout tables is a fifth of a figure's time.
+subset.Options._drop_tables_default += ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
 
 
 def paper_style(overlay: str | None = None) -> AbstractContextManager[None]:
