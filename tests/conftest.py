@@ -1,19 +1,30 @@
 import gc
 import os
+import sys
 
 import pytest
 from hypothesis import settings
 
+from mirrorlab.pipeline import warm
 from mirrorlab.pipeline.job import ONE_THREAD
-from mirrorlab.pipeline.warm import KEEP_MEMORY
 
 # The workers, and the programs that they start, take a core each and run as the workflow's jobs do.
-os.environ.update(ONE_THREAD | KEEP_MEMORY)
+os.environ.update(ONE_THREAD | warm.KEEP_MEMORY)
 gc.set_threshold(100_000)
 
 # A first example may compile a kernel, so no example has a deadline.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def warmth():
+    """The environment in which `handover` finds an interpreter that all tests share."""
+    if sys.platform != "linux":
+        yield {}
+        return
+    with warm.serving() as address:
+        yield {"MIRRORLAB_WARM": address}
 
 
 @pytest.fixture(scope="session")

@@ -19,6 +19,7 @@ from matplotlib import cbook
 from mirrorlab.claims.experiment import Finding, Verdict
 from mirrorlab.claims.verdicts import control_turns
 from mirrorlab.experiments.study import Study
+from mirrorlab.pipeline import handover
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "config/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -34,15 +35,22 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
-def shell(command, folder):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = {**os.environ, "PATH": path}
+@pytest.fixture(scope="module")
+def shell(warmth):
+    """Runs a Python script, such as an installed command, in a process of its own."""
+    environment = os.environ | warmth
     environment.pop("MIRRORLAB_RESULTS", None)
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+    def run(words, folder):
+        python = handover.command("llvmlite.binding", "xarray")
+        command = [*python, Path(sys.executable).parent / words[0], *words[1:]]
+        return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+    return run
 
 
 @pytest.fixture(scope="module")
-def reader(tmp_path_factory):
+def reader(tmp_path_factory, shell):
     """A folder with what the examples take for granted: a build, and two tables."""
     folder = tmp_path_factory.mktemp("reader")
     assert shell(["mirrorlab", "init", "."], folder).returncode == 0
@@ -71,13 +79,14 @@ def test_examples_are_found_where_the_manual_has_them():
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
-def test_python_examples_run(page, reader):
-    done = shell([sys.executable, "-c", "\n".join(blocks(page, "python"))], reader)
+def test_python_examples_run(page, reader, shell, tmp_path):
+    (script := tmp_path / "examples.py").write_text("\n".join(blocks(page, "python")))
+    done = shell([script], reader)
     assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
-def test_commands_on_users_input_run(page, reader):
+def test_commands_on_users_input_run(page, reader, shell):
     for line in commands(page):
         done = shell(shlex.split(line, comments=True), reader)
         assert done.returncode == done.stdout.startswith("No:"), line + done.stderr

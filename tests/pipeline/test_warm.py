@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from mirrorlab.pipeline import handover, warm
+from mirrorlab.pipeline.layout import PACKAGE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
@@ -25,16 +27,15 @@ exec(sys.argv[1])
 
 
 @pytest.fixture(scope="module")
-def start(tmp_path_factory):
+def start(tmp_path_factory, warmth):
     folder = tmp_path_factory.mktemp("étude")
     (folder / "a_job.py").write_text(JOB)
-    common = {"PYTHONHASHSEED": "0", "PYTHONPATH": str(folder)}
 
-    def started(action, **environment):
+    def started(action, imports=(), **environment):
         job = subprocess.Popen(
-            [sys.executable, "-P", handover.__file__, "-m", "a_job", action],
+            [*handover.command("xarray", *imports), "-m", "a_job", action],
             cwd=folder,
-            env=os.environ | common | {"GIVEN": "a b"} | environment,
+            env=os.environ | warmth | {"PYTHONHASHSEED": "0", "GIVEN": "a b"} | environment,
             text=True,
             **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE),
         )
@@ -42,16 +43,37 @@ def start(tmp_path_factory):
         job.stdin.close()
         return job, json.loads(job.stdout.readline())
 
-    with warm.serving(common):
-        yield started
+    return started
 
 
 def test_a_job_sees_what_it_would_without_the_warm_interpreter(start):
     (_, hot), (_, again), (_, cold) = start(""), start(""), start("", MIRRORLAB_WARM="gone")
     assert hot[0] and not cold[0] and hot[-1] == cold[-1]
     assert hot[-1][2:4] == ["a b", "settings"]
-    assert hot[1] == ["mirrorlab.pipeline"]
+    assert hot[1] == []
     assert hot[2] != again[2]
+
+
+def test_a_job_has_the_modules_of_its_own_imports_and_of_no_other_job(start):
+    for name in ("mirrorlab.geometry.entropy", "mirrorlab.pipeline.files"):
+        action = f"import {name}; print(*(m for m in sys.modules if m.startswith('mirrorlab.')))"
+        cold, _ = start(action, MIRRORLAB_WARM="gone")
+        assert set(start("", [name])[1][1]) == set(cold.stdout.read().split())
+
+
+@pytest.mark.parametrize("file", ["mirrorlab/extra.py", "helper.py"])
+def test_an_edit_with_an_old_time_reaches_the_next_job(tmp_path, monkeypatch, file):
+    shutil.copytree(PACKAGE, tmp_path / "mirrorlab")
+    (tmp_path / "mirrorlab/extra.py").write_text("from helper import VALUE")
+    (tmp_path / "a_job.py").write_text("from mirrorlab.extra import VALUE; print(VALUE)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    command = [*handover.command("mirrorlab.extra"), "-m", "a_job"]
+    with warm.serving() as address:
+        monkeypatch.setenv("MIRRORLAB_WARM", address)
+        for value in ("1", "22"):
+            (tmp_path / file).write_text(f"VALUE = {value}")
+            os.utime(tmp_path / file, (0, 0))
+            assert subprocess.check_output(command, text=True) == f"{value}\n"
 
 
 @pytest.mark.parametrize(
@@ -59,6 +81,7 @@ def test_a_job_sees_what_it_would_without_the_warm_interpreter(start):
     [
         ("pass", 0, ""),
         ("sys.exit(3)", 3, ""),
+        ("import atexit; atexit.register(print, 'last', file=sys.stderr)", 0, "last"),
         ("1 / 0", 1, "ZeroDivisionError"),
         ("os.kill(os.getpid(), 9)", 1, "ended by signal 9"),
     ],

@@ -5,10 +5,12 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pytest
+
+from mirrorlab.pipeline import handover
 
 CHECKOUT = Path(__file__).parents[2]
 CONFIG = """\
@@ -18,6 +20,10 @@ experiments:
     eta: 1e-1
     file: ../data/départ 1.txt
 """
+IMPORTS = {
+    "snakemake": ["snakemake.cli", "pandas"],
+    "mirrorlab": ["mirrorlab.cli", "pandas"],
+}
 README = 'Before\n[](figures/claims.md "decay")\nAfter\n'
 
 
@@ -25,17 +31,21 @@ README = 'Before\n[](figures/claims.md "decay")\nAfter\n'
 class Project:
     root: Path
     packages: Path = Path("src")
+    warmth: dict = field(default_factory=dict)
+    """Without this, each command and each build starts its own interpreter, as a user's does."""
 
     def __truediv__(self, name):
         return self.root / name
 
-    def start(self, program, *arguments, **options):
+    def start(self, program, *arguments, stdout=subprocess.PIPE, **options):
         """From an environment that is not activated, and on the copy's sources."""
+        python = handover.command(*IMPORTS[program]) if self.warmth else []
+        paths = {"PYTHONPATH": str(self / self.packages), "PATH": os.defpath}
         return subprocess.Popen(
-            [Path(sys.executable).parent / program, *arguments],
+            [*python, Path(sys.executable).parent / program, *arguments],
             cwd=self.root,
-            env=os.environ | {"PYTHONPATH": str(self / self.packages), "PATH": os.defpath},
-            stdout=subprocess.PIPE,
+            env=os.environ | paths | self.warmth,
+            stdout=stdout,
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
@@ -88,11 +98,15 @@ class Project:
         return {str(path.relative_to(base)): path.read_bytes() for path in paths if path.is_file()}
 
     def copy(self, root):
-        return Project(shutil.copytree(self.root, root))
+        return replace(self, root=shutil.copytree(self.root, root))
+
+    def cold(self):
+        """For tests of what an interpreter does as it starts."""
+        return replace(self, warmth={})
 
 
 @pytest.fixture(scope="session")
-def template(tmp_path_factory):
+def template(tmp_path_factory, warmth):
     root = tmp_path_factory.mktemp("template")
     for name in ("Snakefile", ".gitignore"):
         shutil.copy(CHECKOUT / name, root)
@@ -104,7 +118,7 @@ def template(tmp_path_factory):
     for name, text in files.items():
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(text)
-    return Project(root)
+    return Project(root, warmth=warmth)
 
 
 @pytest.fixture
@@ -125,7 +139,7 @@ def unbuilt(template, tmp_path):
 def reference(template, tmp_path_factory):
     """Built once on one core, and committed. Tests change only copies of it."""
     project = template.copy(tmp_path_factory.mktemp("reference") / "étude {1}")
-    project.run("snakemake", "--cores", "1")
+    project.cold().run("snakemake", "--cores", "1")
     project.commit()
     return project
 

@@ -13,7 +13,7 @@ from mirrorlab.pipeline.results import Results
 
 
 def test_a_killed_build_elsewhere_resumes_on_eight_cores_to_the_same_bytes(unbuilt, reference):
-    with unbuilt.start("snakemake", "--cores", "8", start_new_session=True) as build:
+    with unbuilt.cold().start("snakemake", "--cores", "8", start_new_session=True) as build:
         # The figure's job is then between its outputs.
         while build.poll() is None and not (unbuilt / "figures/toy.png").exists():
             time.sleep(0.002)
@@ -36,7 +36,7 @@ def test_a_file_system_without_flock_gets_a_build(built):
         "def flock(*_): raise OSError(38, 'Function not implemented')\n"
         "fcntl.flock = flock\n"
     )
-    assert "run one build at a time" in built.build("--forcerun", "manifest")
+    assert "run one build at a time" in built.cold().build("--forcerun", "manifest")
     assert built.git("status", "--porcelain", "figures") == ""
 
 
@@ -44,7 +44,7 @@ def test_a_user_who_may_not_write_is_told_so(built):
     (built / "src/sitecustomize.py").write_text(
         "import os\nos.access = lambda path, *_, **__: '.snakemake/metadata/' not in str(path)\n"
     )
-    output = built.build(status=1)
+    output = built.cold().build(status=1)
     assert "another user owns" in output and "Traceback" not in output
 
 
@@ -90,8 +90,8 @@ def test_a_job_refuses_inputs_that_were_made_with_other_settings(built):
 def test_jobs_and_commands_survive_a_narrow_encoding(built, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     built.append("toy/step.py", "print('η → 0')\n")
-    assert "decay: holds" in built.build("toy")
-    assert "Every link matches" in built.run("mirrorlab", "trace", "figures/toy.png")
+    assert "decay: holds" in built.cold().build("toy")
+    assert "Every link matches" in built.cold().run("mirrorlab", "trace", "figures/toy.png")
 
 
 def test_a_truncated_intermediate_is_named_and_rebuilt(built, reference):

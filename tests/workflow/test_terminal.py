@@ -22,6 +22,12 @@ def test_a_name_builds_that_experiment_alone_and_always_prints_its_verdicts(buil
     assert [path.name for path in built.root.glob("builds/*/figures/*.png")] == ["a-b.png"]
 
 
+def test_a_build_whose_output_goes_to_a_file_prints_its_verdicts_there(built):
+    with (built / "output").open("w") as file:
+        assert built.cold().start("snakemake", "toy", "--cores", "1", stdout=file).wait() == 0
+    assert "decay: holds" in (built / "output").read_text()
+
+
 def test_a_studys_name_is_a_target_and_a_rules_name_stays_the_rules(built):
     built.append(
         "config/config.yaml",

@@ -56,7 +56,7 @@ def test_trace_goes_back_to_the_losses(reference):
 )
 def test_quick_commands_load_no_heavy_library(reference, monkeypatch, command):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    loaded = set(re.findall(r"^import time:.*\| +(\w+)$", reference.run(*command), re.M))
+    loaded = set(re.findall(r"^import time:.*\| +(\w+)$", reference.cold().run(*command), re.M))
     assert "mirrorlab" in loaded and not loaded & {"numba", "matplotlib", "xarray"}
 
 

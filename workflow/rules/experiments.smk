@@ -17,7 +17,7 @@ rule losses:
         runtime=15,
     params:
         settings=build.settings("losses/{name}"),
-        python=build.python,
+        python=build.python("simulate"),
     shell:
         "{params.python} -m mirrorlab.pipeline.job losses"
         " --output {output.losses:q}"
@@ -40,7 +40,7 @@ rule runs:
         runtime=60,
     params:
         settings=build.settings("runs/{name}/{algorithm}"),
-        python=build.python,
+        python=build.python("simulate"),
     shell:
         "{params.python} -m mirrorlab.pipeline.job run"
         " --input {input.losses:q} --output {output.run:q}"
@@ -68,7 +68,7 @@ rule checks:
         runtime=30,
     params:
         settings=build.settings("checks/{name}"),
-        python=build.python,
+        python=build.python("simulate"),
     shell:
         "{params.python} -m mirrorlab.pipeline.job check"
         " --input {input.losses:q} {input.runs:q} --output {output.check:q}"

@@ -21,7 +21,7 @@ rule figures:
         runtime=10,
     params:
         settings=build.settings("figures/{name}"),
-        python=build.python,
+        python=build.python("draw"),
     shell:
         "{params.python} -m mirrorlab.pipeline.job draw"
         " --input {input.check:q} --output {output.png:q} {output.pdf:q} {output.csv:q}"
@@ -44,7 +44,7 @@ rule ledger:
     localrule: True
     params:
         settings=build.settings("ledger"),
-        python=build.python,
+        python=build.python("ledger"),
     shell:
         "{params.python} -m mirrorlab.pipeline.job ledger --input {input.checks:q}"
         " --output {output.csv:q} {output.markdown:q} {output.latex:q} {output.macros:q}"
@@ -67,7 +67,7 @@ rule manifest:
     localrule: True
     params:
         settings=build.settings("manifest"),
-        python=build.python,
+        python=build.python("manifest"),
     shell:
         "{params.python} -m mirrorlab.pipeline.job manifest"
         " --input {input.figures:q} {input.ledger:q} --output {output.manifest:q}"

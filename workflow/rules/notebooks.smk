@@ -14,7 +14,7 @@ rule notebooks:
         runtime=30,
     params:
         settings=build.settings("notebooks/{notebook}"),
-        python=build.python,
+        python=build.python("notebook"),
     shell:
         "{params.python} -m mirrorlab.pipeline.job notebook"
         " --input {input.manifest:q} --output {output.html:q}"

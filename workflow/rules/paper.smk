@@ -12,7 +12,7 @@ rule paper:
     localrule: True
     params:
         settings=build.settings("paper"),
-        python=build.python,
+        python=build.python("paper"),
     shell:
         "{params.python} -m mirrorlab.pipeline.job paper"
         " --input {input.checks:q} {input.figures:q} --output {output.pdf:q}"

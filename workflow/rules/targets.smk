@@ -12,6 +12,6 @@ for target, names in build.targets().items():
                 f"<logs>/verdicts/{target}.log",
             localrule: True
             params:
-                python=build.python,
+                python=build.python(),
             shell:
                 "{params.python} -m mirrorlab.pipeline.verdicts {input.checks:q} 2>&1 | tee {log:q}"

@@ -1,24 +1,31 @@
-"""`python handover.py -m MODULE …` is `python -m MODULE …`, in the build's `warm` interpreter.
+"""`python handover.py IMPORTS ARGUMENT…` is `python ARGUMENT…`, in the build's `warm` interpreter.
 
-Where there is none, as on a cluster, it is just that command.
+IMPORTS are modules that the program is sure to import, with commas between them. Where there is no
+such interpreter, as on a cluster, this is just that command.
 """
 
-import json
+# `socket` and `json` would take longer to import than Python takes to start.
+import _socket
+import marshal
 import os
-import socket
 import sys
 
 
-def main(arguments: list[str]) -> None:
-    with socket.socket(socket.AF_UNIX) as warm:
-        if warm.connect_ex(os.environ.pop("MIRRORLAB_WARM", "/")):
-            os.execv(sys.executable, [sys.executable, *arguments])
-        socket.send_fds(warm, [b"\0"], [0, 1, 2])
-        request = [arguments, os.path.realpath("."), dict(os.environ)]
-        warm.sendall(f"{json.dumps(request)}\n".encode())
-        status = int(warm.recv(8) or 1)
+def main(imports: str, *arguments: str) -> None:
+    warm = _socket.socket(_socket.AF_UNIX)
+    if warm.connect_ex(os.environ.get("MIRRORLAB_WARM", "/")):
+        os.execv(sys.executable, [sys.executable, *arguments])
+    streams = b"".join(stream.to_bytes(4, sys.byteorder) for stream in range(3))
+    warm.sendmsg([b"\0"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
+    warm.sendall(marshal.dumps((imports, arguments, os.path.realpath("."), dict(os.environ))))
+    status = int(warm.recv(8) or 1)
     sys.exit(status if status >= 0 else f"The job was ended by signal {-status}.")
 
 
+def command(*imports: str) -> list[str]:
+    """What stands in for `python`."""
+    return [sys.executable, "-PS", __file__, ",".join(imports)]
+
+
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(*sys.argv[1:])

@@ -10,6 +10,7 @@ import pkgutil
 import sys
 from argparse import ArgumentParser
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from mirrorlab.pipeline import sources
@@ -54,8 +55,9 @@ class Job:
         }
         """The record of each input."""
 
+    @cached_property
     def provenance(self) -> Record:
-        """What the job has used so far. Refuses inputs made before an edit that it has seen."""
+        """What the job's work has used. Refuses inputs made before an edit that it has seen."""
         parameters = self.request.recorded_parameters()
         own = [parameters.get(key, "").partition(":")[0] for key in ("kind", "plot")]
         # A notebook's kernel is another process, which may use any part of the package.
@@ -83,7 +85,7 @@ class Job:
         for path in (*self.outputs, record_path):
             discard_partials(path)
         pkgutil.resolve_name(f"mirrorlab.pipeline.stages.{STAGES[stage]}")(self)
-        record = self.provenance()
+        record = self.provenance.copy()
         record["outputs"] = {
             file: self._digest(self.folder / file) for file in self._names(self.outputs)
         }

@@ -8,12 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypedDict
 
-from mirrorlab.pipeline import sources
+from mirrorlab.pipeline import handover, sources
 from mirrorlab.pipeline.build import Build
 from mirrorlab.pipeline.files import Digests, digest_of, read_json, write_json
 from mirrorlab.pipeline.layout import PACKAGE, outputs_of
 from mirrorlab.pipeline.provenance import Request
 from mirrorlab.suggestion import suggest
+
+PLANNER = "mirrorlab.pipeline.planner"
 
 
 class Outline(TypedDict):
@@ -62,7 +64,7 @@ class Plan:
 
 def _run_planner(build: Build, question: str) -> dict:
     planner = subprocess.run(
-        [sys.executable, "-m", "mirrorlab.pipeline.planner"],
+        [*handover.command(PLANNER), "-m", PLANNER],
         input=question,
         cwd=build.root,
         env=os.environ | {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8"},

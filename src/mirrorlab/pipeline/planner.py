@@ -1,5 +1,6 @@
 """From a config to what it asks of each job. `plan` runs this in a process of its own."""
 
+import gc
 import inspect
 import json
 import os
@@ -92,6 +93,7 @@ def _drawing(experiment: Experiment, figures: Figures) -> Request:
 
 
 if __name__ == "__main__":
+    gc.disable()
     given, files = json.load(sys.stdin)
     try:
         with redirect_stdout(sys.stderr):
@@ -99,3 +101,4 @@ if __name__ == "__main__":
     except ValueError as error:
         sys.exit(str(error))
     json.dump(planned, sys.stdout)
+    gc.freeze()

@@ -22,6 +22,7 @@ STARTED = time.time()
 PRELOADED = frozenset(name.partition(".")[0] for name in sys.modules)
 INSTALLED = (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 IMPORT = re.compile(rb"^[ \t]*(?:from (\w+)[\w.]* import|import ([\w., ]+))", re.MULTILINE)
+DISTRIBUTIONS = {"yaml": "PyYAML", "sklearn": "scikit-learn"}
 NOT_DATA = re.compile(r"^[.#]|^__pycache__$|^caption\.rst$|(~|\.py|\.orig|\.bak)$")
 
 
@@ -32,18 +33,19 @@ def loaded(*own: str, whole: str = "kernels") -> dict[str, Path]:
     `whole` counts in full once any of it is loaded: a warm compile cache skips the compiler.
     """
     tops = {PACKAGE.name, *(module.partition(".")[0] for module in own)}
+    skipped = PRELOADED - tops - {"__main__"}
     files: dict[str, Path] = {}
-    for module in list(sys.modules.values()):
-        if (spec := getattr(module, "__dict__", {}).get("__spec__")) is None:
+    for key in [key for key in list(sys.modules) if key.partition(".")[0] not in skipped]:
+        if (spec := getattr(sys.modules[key], "__dict__", {}).get("__spec__")) is None:
             continue
+        top, depth = spec.name.partition(".")[0], spec.name.count(".")
         for place in spec.submodule_search_locations or [spec.origin] * spec.has_location:
-            top = spec.name.partition(".")[0]
             if top in tops or not (top in PRELOADED or place.startswith(INSTALLED)):
                 path = Path(place)
                 found = [path / "__init__.py", *_data(path)] if path.is_dir() else [path]
-                found += path.rglob("*.py") if path == PACKAGE / whole else []
-                root = path.parents[spec.name.count(".")]
-                files |= {f.relative_to(root).as_posix(): f for f in found if f.is_file()}
+                found += path.rglob("*.py") if spec.name == f"mirrorlab.{whole}".strip(".") else []
+                start = len(path.parts) - depth - 1
+                files |= {"/".join(f.parts[start:]): f for f in found if f.is_file()}
     for name, file in files.items():
         if STARTED < file.stat().st_mtime <= time.time():
             raise ValueError(f"{name} was edited while it was in use. Build again.")
@@ -85,8 +87,9 @@ def version(library: str) -> str | None:
 
 def _distributions(modules: Iterable[str]) -> Iterator[str]:
     """Most have their module's name, and searching for the others is slow."""
-    others = [module for module in modules if not version(module)]
-    yield from set(modules) - set(others)
+    guesses = {DISTRIBUTIONS.get(module, module): module for module in modules}
+    yield from filter(version, guesses)
+    others = [module for guess, module in guesses.items() if not version(guess)]
     providers = metadata.packages_distributions() if others else {}
     yield from (name for module in others for name in providers.get(module, []))
 

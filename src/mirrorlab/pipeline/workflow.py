@@ -6,6 +6,7 @@ sees an edit to an imported module. `Builder.audit` tells it what the jobs' reco
 
 import atexit
 import fcntl
+import gc
 import json
 import os
 import re
@@ -26,7 +27,6 @@ from mirrorlab.pipeline.build import Build, relative
 from mirrorlab.pipeline.chain import Chain
 from mirrorlab.pipeline.config_file import Tree
 from mirrorlab.pipeline.files import Digests, write_text
-from mirrorlab.pipeline.job import ONE_THREAD
 from mirrorlab.pipeline.layout import PROJECT, outputs_of, record_file
 from mirrorlab.pipeline.ledger import readme
 from mirrorlab.pipeline.plan import Plan
@@ -50,6 +50,7 @@ class Builder:
     """One build of a Snakefile's `config`. Where a method takes a job, it may hold wildcards."""
 
     def __init__(self, workflow: Workflow, config: Tree) -> None:
+        gc.freeze()  # Collecting Snakemake's own objects is a fifth of the time of a dry run.
         self._workflow = workflow
         self._prefix = Path(workflow.modifier.modify_path("results", "output")).parent
         with _exit_on_mistake():
@@ -90,11 +91,18 @@ class Builder:
 
         return as_json
 
-    @staticmethod
-    def python(wildcards: Wildcards, threads: int) -> str:
+    def python(self, stage: str | None = None) -> Callable[[Wildcards, int], str]:
         """A parameter: Python, warm if it can be, with a fixed hash seed and the job's threads."""
-        command = shlex.join([sys.executable, "-P", handover.__file__])
-        return f"PYTHONHASHSEED=0 NUMBA_NUM_THREADS={threads} {command}"
+
+        def command(wildcards: Wildcards, threads: int) -> str:
+            imports = [f"mirrorlab.pipeline.stages.{stage}"] if stage else []
+            if stage == "simulate":
+                kind = self.plan.requests[f"losses/{wildcards['name']}"].parameters["kind"]
+                imports += [kind.partition(":")[0]] if kind.startswith("mirrorlab.") else []
+            python = shlex.join(handover.command(*imports))
+            return f"PYTHONHASHSEED=0 NUMBA_NUM_THREADS={threads} {python}"
+
+        return command
 
     def audit(self, job: str) -> Callable[[Wildcards], list[str]]:
         """An input function: a new file, named for the reason, if the job is out of date.
@@ -127,12 +135,13 @@ class Builder:
             print(f"No lock here ({error.strerror}): run one build at a time.", file=sys.stderr)
         self._earlier = terminal.ledger_of(self._build)
         terminal.show_progress(self._workflow)
-        jobs = len(list(self._workflow.dag.needrun_jobs()))
         # Only Linux can safely fork these libraries. A cluster's jobs must stay where they are put.
-        if sys.platform == "linux" and self._workflow.local_exec and jobs >= warm.FEWEST_JOBS:
+        if not (sys.platform == "linux" and self._workflow.local_exec):
+            os.environ.pop("MIRRORLAB_WARM", None)
+        elif "MIRRORLAB_WARM" not in os.environ:
             atexit.register((stack := ExitStack()).close)
             with suppress(OSError):  # The temporary folder may not take a socket.
-                stack.enter_context(warm.serving(ONE_THREAD | {"PYTHONHASHSEED": "0"}))
+                os.environ["MIRRORLAB_WARM"] = stack.enter_context(warm.serving())
 
     def finish(self) -> None:
         """Remove the figures of experiments that left the config, update the README, and sum up."""

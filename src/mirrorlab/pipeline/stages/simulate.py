@@ -40,7 +40,7 @@ def _experiment(job: Job) -> Iterator[Experiment]:
 
 
 def _store(job: Job, bundle: Bundle, **notes: object) -> None:
-    storage.write(job.outputs[0], bundle, provenance=job.provenance(), **notes)
+    storage.write(job.outputs[0], bundle, provenance=job.provenance, **notes)
 
 
 def _plain(claim: Claim, id_prefix: str) -> dict[str, Any]:
