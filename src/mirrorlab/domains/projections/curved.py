@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mirrorlab.domains.projections.search import ALL_STEPS, EXACT, Search
-from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import Pack, every, kernel, lanes, load, spread, store
+from mirrorlab.kernels.batch import Run, packs
+from mirrorlab.kernels.simd import Pack, every, inside, kernel, lanes, load, spread, store, total
 
 LINEAR = 1e-8
 """Over a relative step this small, x is linear in z to within rounding."""
@@ -23,6 +23,18 @@ class CurvedSearch(Search):
     def first_multiplier(self, run: Run, overshoot: float) -> float:
         """No smaller λ brings every coordinate within its bound."""
         return max(overshoot, 0.0) / self.steepest
+
+    @kernel
+    def is_slack(self, run: Run) -> bool:
+        """λ = 0 needs no derivatives. A curved constraint is never an equality."""
+        sums = spread(0.0)
+        for i in packs(run.dim):
+            z = np.clip(load(run.target, i), self.low, self.high)
+            x = self.coordinates.point(z)
+            store(run.state, i, z)
+            store(run.point, i, x)
+            sums += np.where(inside(i, run.dim), self.constraint.terms(np.abs(x))[0], 0.0)
+        return total(sums) <= self.constraint.level
 
     @kernel
     def solve(self, run: Run, i: int, multiplier: float, change: float) -> tuple[Pack, Pack]:

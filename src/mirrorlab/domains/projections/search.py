@@ -62,7 +62,14 @@ class Search(Clip, ABC):
         run.scratch[0] = largest(overshoots)
 
     @kernel
+    def is_slack(self, run: Run) -> bool:
+        """Try λ = 0 if that is much cheaper than `solve`, and say whether it is the answer."""
+        return False
+
+    @kernel
     def enforce_constraint(self, run: Run) -> None:
+        if run.scratch[0] <= 0.0 and self.is_slack(run):
+            return
         multiplier, change = self.first_multiplier(run, run.scratch[0]), np.nan
         level, equality = self.constraint.level, self.constraint.equality
         below, above, tolerance = -np.inf if equality else multiplier, np.inf, EXACT
