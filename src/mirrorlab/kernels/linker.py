@@ -79,10 +79,6 @@ def object_code(layout: Layout, machine: llvm.TargetMachine, symbol: str) -> byt
     tuning.loop_unrolling = layout.has_field("unroll")
     tuning.loop_vectorization = tuning.loop_interleaving = False
     passes = llvm.create_pass_builder(machine, tuning)
-    inliner = llvm.create_new_module_pass_manager()
-    inliner.add_ipsccp_pass()
-    inliner.add_always_inliner_pass()
-    inliner.run(module, passes)
     passes.getModulePassManager().run(module, passes)
     needs = [f.name for f in module.functions if f.is_declaration and f.name[:5] != "llvm."]
     if needs:
