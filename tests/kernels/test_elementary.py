@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import LANES, kernel, load_row, store
 
-NAMES = ["exp", "expm1", "log"]
+NAMES = ["exp", "expm1", "log", "power"]
 
 
 @dataclass
@@ -24,6 +24,7 @@ class Tabulate:
             store(self.out, 0 * self.stride + i, np.exp(x))
             store(self.out, 1 * self.stride + i, np.expm1(x))
             store(self.out, 2 * self.stride + i, np.log(x))
+            store(self.out, 3 * self.stride + i, x**-1.3)
 
 
 def compiled(name, x):
@@ -32,7 +33,7 @@ def compiled(name, x):
     return out[NAMES.index(name), : len(x)]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", NAMES[:3])
 def test_functions_are_good_to_a_few_units_in_the_last_place(name):
     sizes = np.concatenate([np.geomspace(1e-30, 700, 400), np.linspace(0.5, 2, 101)])
     x = sizes if name == "log" else np.append(sizes, -sizes)
@@ -41,7 +42,16 @@ def test_functions_are_good_to_a_few_units_in_the_last_place(name):
     assert_allclose(compiled(name, x), exact, rtol=7e-16)
 
 
+def test_a_power_is_as_good_as_its_logarithm_allows():
+    x = np.concatenate([np.geomspace(1e-200, 1e200, 400), np.linspace(0.5, 2, 301)])
+    with mp.workdps(60):
+        exact = np.array([float(mp.power(value, -1.3)) for value in x])
+    assert (abs(compiled("power", x) / exact - 1) < 2.3e-16 * (2 + abs(np.log(exact)))).all()
+
+
 def test_edges():
+    x = [-1, 0, 1e-300, 1, 1e300, np.inf]
+    assert_array_equal(compiled("power", x), [np.nan, np.inf, np.inf, 1, 0, 0])
     x = [-np.inf, -720, 0, 720, np.inf, np.nan]
     assert_array_equal(compiled("exp", x), [0, 0, 1, np.inf, np.inf, np.nan])
     assert_array_equal(compiled("log", [-1, 0, 1, np.inf]), [np.nan, -np.inf, 0, np.inf])

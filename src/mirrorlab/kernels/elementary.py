@@ -13,6 +13,7 @@ LOG_2_TAIL = 1.9082149292705877e-10
 LOG_2 = LOG_2_HEAD + LOG_2_TAIL
 LOG2_E = 1.4426950408889634
 ROUNDER = 1.5 * 2.0**52  # Adding and subtracting it rounds to a whole number.
+BIAS = ROUNDER + 1023  # The same, and the sum's last bits are a float's exponent.
 
 # Interpolants at Chebyshev points, whose errors are below 2·10⁻¹⁷.
 EXPM1_RATIO = (
@@ -26,14 +27,16 @@ ATANH_RATIO = (
     *(0.09091815840114664, 0.07656264074182095, 0.07404855180327638),
 )
 """atanh(s)/s as a polynomial in s², for |s| ≤ 3 − 2√2."""
+POWER_OF_TWO_RATIO = tuple(c * LOG_2 ** (k + 1) for k, c in enumerate(EXPM1_RATIO))
+"""(2ʳ − 1)/r, for |r| ≤ ½."""
 
 
 @kernel
 def reduce_exponential(x: Pack) -> tuple[Pack, Pack, Pack]:
     """(2ᵏ, r, (eʳ − 1)/r) with x = k·log 2 + r. 2ᵏ is 0 where it would be denormal."""
     x = np.clip(x, -709.0, 710.0)
-    biased = multiply_add(x, LOG2_E, ROUNDER + 1023)
-    k = biased - (ROUNDER + 1023)
+    biased = multiply_add(x, LOG2_E, BIAS)
+    k = biased - BIAS
     r = multiply_add(k, -LOG_2_TAIL, multiply_add(k, -LOG_2_HEAD, x))
     return power_of_two(biased), r, polynomial(r, EXPM1_RATIO)
 
@@ -51,17 +54,20 @@ def expm1(x: Pack) -> Pack:
 
 
 @kernel
-def scaled_log(x: Pack, factor: float) -> Pack:
-    """factor·log x, from log x = k·log 2 + 2·atanh((m − 1)/(m + 1)) for x = m·2ᵏ."""
+def scaled_log(x: Pack, of_two: float, of_e: float) -> Pack:
+    """The multiple of log x that has these values at 2 and e.
+
+    For x = m·2ᵏ, log x = k·log 2 + 2·atanh((m − 1)/(m + 1)).
+    """
     m, k = split(x)
     edge = np.where(x == 0.0, -np.inf, np.where(x > 0.0, x, np.nan))
     k, s = np.where((x > 0.0) & (x < np.inf), k, edge), (m - 1.0) / (m + 1.0)
-    return multiply_add(s * (2.0 * factor), polynomial(s * s, ATANH_RATIO), k * (LOG_2 * factor))
+    return multiply_add(s * (2.0 * of_e), polynomial(s * s, ATANH_RATIO), k * of_two)
 
 
 @kernel
 def log(x: Pack) -> Pack:
-    return scaled_log(x, 1.0)
+    return scaled_log(x, LOG_2, 1.0)
 
 
 @kernel
@@ -73,4 +79,7 @@ def power(x: Pack, exponent: float) -> Pack:
         return x * x
     if exponent == 0.5:
         return np.sqrt(x)
-    return exp(scaled_log(x, exponent))
+    y = np.clip(scaled_log(x, exponent, exponent * LOG2_E), -1023.0, 1024.0)  # The result is 2ʸ.
+    biased = y + BIAS
+    r = y - (biased - BIAS)
+    return power_of_two(biased) * multiply_add(r, polynomial(r, POWER_OF_TWO_RATIO), 1.0)

@@ -316,6 +316,8 @@ def power_of_two(builder: Builder, biased: Value) -> Value:
 @define(simd.split, types.UniTuple(PACK, 2), PACK)
 def split(builder: Builder, x: Value) -> Value:
     bits, least = builder.bitcast(x, INTEGERS), builder.bitcast(DOUBLES(0.5**0.5), INTEGERS)
-    exponent = builder.ashr(builder.sub(bits, least), INTEGERS(52))
-    mantissa = builder.bitcast(builder.sub(bits, builder.shl(exponent, INTEGERS(52))), DOUBLES)
+    above = builder.sub(bits, least)
+    exponent = builder.ashr(above, INTEGERS(52))
+    fraction = builder.and_(above, INTEGERS(2**52 - 1))
+    mantissa = builder.bitcast(builder.add(fraction, least), DOUBLES)
     return cgutils.pack_array(builder, [mantissa, builder.sitofp(exponent, DOUBLES)])

@@ -1,6 +1,6 @@
 """The hinge loss of a linear classifier."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from mirrorlab.kernels.simd import Pack, every, interleaves, kernel, offset
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.margin import MarginLosses
 from mirrorlab.losses.solvers.support import least_hinge
-from mirrorlab.losses.stored import Tally, dot, write_gradient
+from mirrorlab.losses.stored import Rounds, dot, write_gradient
 
 
 class HingeLosses(MarginLosses):
@@ -41,8 +41,8 @@ class HingeLosses(MarginLosses):
             write_gradient(run, np.where(margin < 1.0, -label, 0.0), row)
         return margin
 
-    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
+    def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:
         guess, earlier = domain.linear_minimizer(np.zeros(self.dim)), 0.0
-        for examples in self.examples(tallies):
+        for examples in self.examples(rounds):
             yield (best := least_hinge(examples, domain, guess, earlier))
             guess, earlier = best.point, examples.times.sum()

@@ -1,6 +1,6 @@
 """Linear losses."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,7 +22,7 @@ from mirrorlab.kernels.simd import (
     store,
 )
 from mirrorlab.losses.base import BestFixed, Optimum
-from mirrorlab.losses.stored import Stored, Tally
+from mirrorlab.losses.stored import Rounds, Stored
 
 NARROW, WIDE, CACHED = 4, 128, 2**17
 """Going down each column is quicker than adding whole rows for fewer coordinates than `NARROW`, and
@@ -86,9 +86,9 @@ class LinearLosses(Stored):
         self.for_domain(domain)
         return best_linear(domain, self.sums(self.horizons(rounds)))
 
-    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
-        sums = np.cumsum([times @ self.gradients[rows] for rows, times in tallies], axis=0)
-        return map(Optimum, *best_linear(domain, sums))
+    def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:
+        parts = [times @ self.gradients[rows] for rows, times in self.tallies(rounds)]
+        return map(Optimum, *best_linear(domain, np.cumsum(parts, axis=0)))
 
     def _summed(self, x: Array) -> tuple[Array, Array]:
         return linear_loss(self.gradients.sum(axis=0), x)

@@ -1,6 +1,6 @@
 """The logistic loss of a linear classifier."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.margin import MarginLosses
 from mirrorlab.losses.solvers.newton import LogisticSolver
 from mirrorlab.losses.solvers.separation import require_minimum
-from mirrorlab.losses.stored import Tally, dot, write_gradient
+from mirrorlab.losses.stored import Rounds, dot, write_gradient
 
 
 class LogisticLosses(MarginLosses):
@@ -36,9 +36,9 @@ class LogisticLosses(MarginLosses):
         write_gradient(run, -label / (1.0 + np.exp(margin)), row)
         return margin
 
-    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
+    def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:
         solver = LogisticSolver(domain, self.finish, self.pull)
-        for examples in self.examples(tallies):
+        for examples in self.examples(rounds):
             yield (best := solver.solve(examples))
         # At earlier horizons the infimum serves: the first few rounds are always separable.
         require_minimum(examples, domain, best.point)

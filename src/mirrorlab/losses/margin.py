@@ -1,7 +1,7 @@
 """What the losses of a linear classifier share: labels, margins and the count of mistakes."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,7 +15,7 @@ from mirrorlab.kernels.simd import Pack, kernel
 from mirrorlab.losses.base import BestFixed, Losses, Oracle
 from mirrorlab.losses.solvers.certificate import require_squarable
 from mirrorlab.losses.solvers.examples import Examples
-from mirrorlab.losses.stored import Stored, Tally, running_totals
+from mirrorlab.losses.stored import Rounds, Stored, plays
 
 
 def signs(labels: ArrayLike) -> Array:
@@ -65,11 +65,11 @@ class MarginLosses(Stored):
         """The same gradients, and so the same run, with a loss of 1 for each margin ≤ 0."""
         return Mistakes(self, self.rounds, self.dim)
 
-    def examples(self, tallies: Iterable[Tally]) -> Iterator[Examples]:
-        """After each tally, all the rows so far."""
+    def examples(self, rounds: Rounds) -> Iterator[Examples]:
+        """At each horizon, all the rows so far."""
         require_squarable(self.features)
-        for times in running_totals(tallies, self.rounds):
-            yield Examples(self.features[: len(times)], self.labels[: len(times)], times)
+        for t in rounds:
+            yield Examples(self.features[:t], self.labels[:t], plays(min(t, self.rounds), t))
 
     def _summed(self, x: Array) -> tuple[Array, Array]:
         margins = x @ self.features.T * self.labels

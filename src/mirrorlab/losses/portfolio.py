@@ -1,6 +1,6 @@
 """The negative log-growth of a portfolio that is rebalanced every round."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +24,7 @@ from mirrorlab.kernels.simd import (
 from mirrorlab.losses.base import Losses, Optimum
 from mirrorlab.losses.solvers.growth import Market
 from mirrorlab.losses.solvers.portfolios import best_portfolios
-from mirrorlab.losses.stored import Stored, Tally, dot, write_gradient
+from mirrorlab.losses.stored import Rounds, Stored, dot, write_gradient
 
 
 @dataclass(init=False, eq=False)
@@ -104,8 +104,8 @@ class PortfolioLosses(Stored):
     def multiplies(self) -> bool:
         return True
 
-    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
-        return best_portfolios(Market(self.relatives, self.cash), domain, tallies)
+    def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:
+        return best_portfolios(Market(self.relatives, self.cash), domain, rounds)
 
     def _summed(self, x: Array) -> tuple[Array, Array]:
         market = Market(self.relatives, self.cash)

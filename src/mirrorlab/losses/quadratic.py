@@ -1,6 +1,6 @@
 """Quadratic bowls, fixed or moving."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from mirrorlab.kernels.batch import Run, packs
 from mirrorlab.kernels.simd import kernel, load, load_row, offset, spread, store, total
 from mirrorlab.losses.base import BestFixed, Losses, Optimum
 from mirrorlab.losses.solvers.nearest import nearest
-from mirrorlab.losses.stored import Stored, Tally
+from mirrorlab.losses.stored import Rounds, Stored
 
 ROUNDING = 1e-12
 """How far from symmetric and semidefinite a curvature may be, relative to its largest entry."""
@@ -101,10 +101,10 @@ class QuadraticLosses(Stored):
         once = QuadraticLosses([self.centres], self.curvature).best_fixed(domain, [1])
         return BestFixed(ends * once.loss, once.point.repeat(len(ends), axis=0), ends * once.gap)
 
-    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
+    def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:
         count, mean, scatter = 0.0, np.zeros(self.dim), 0.0
         summaries = []
-        for rows, times in tallies:
+        for rows, times in self.tallies(rounds):
             # The loss is that of `count` bowls at the mean centre, plus the centres' scatter.
             centres, added = self.centres[rows], times.sum()
             new_mean = times @ centres / added

@@ -1,6 +1,6 @@
 """Squared errors of a linear predictor."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from mirrorlab.kernels.batch import Run
 from mirrorlab.kernels.simd import Pack, interleaves, kernel, offset
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.solvers.squares import least_squares
-from mirrorlab.losses.stored import Stored, Tally, dot, write_gradient
+from mirrorlab.losses.stored import Rounds, Stored, dot, write_gradient
 
 
 @dataclass(init=False, eq=False)
@@ -44,11 +44,11 @@ class SquaredLosses(Stored):
         write_gradient(run, error, row)
         return 0.5 * error * error
 
-    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
+    def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:
         # The triangle of a QR factorization stands for all rows, without squaring their condition.
         factor, point = np.zeros((0, self.dim + 1)), None
         step = max(1024, 4 * self.dim, 2**15 // (self.dim + 1))
-        for rows, times in tallies:
+        for rows, times in self.tallies(rounds):
             features, targets = self.features[rows], self.targets[rows]
             for part in (slice(first, first + step) for first in range(0, len(times), step)):
                 new = np.column_stack([features[part], targets[part]]) * np.sqrt(times[part, None])

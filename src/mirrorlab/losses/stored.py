@@ -1,13 +1,13 @@
 """Losses with a row of data a round, played once or for many epochs."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from mirrorlab.arguments import Array, whole
 from mirrorlab.domains.base import Domain
@@ -33,6 +33,9 @@ def write_gradient(run: Run, factor: Pack, row: Array) -> None:
         store(run.gradient, i, factor * load_row(row, i, run.dim))
 
 
+Rounds = NDArray[np.int64]
+
+
 class Tally(NamedTuple):
     """The rows that were played since the last horizon, and how many times each."""
 
@@ -40,28 +43,34 @@ class Tally(NamedTuple):
     times: Array
 
 
-def running_totals(tallies: Iterable[Tally], rows: int) -> Iterator[Array]:
-    """After each tally, how many times each row has been played, up to the last that has."""
-    played = np.zeros(rows)
-    for tallied, times in tallies:
-        played[tallied] += times
-        yield played[: np.count_nonzero(played[: tallied.stop])]
+def plays(rows: int, t: int) -> Array:
+    """How many times each of so many rows has been played after t rounds."""
+    times = np.full(rows, float(t // rows))
+    times[: t % rows] += 1
+    return times
 
 
 class Stored(Oracle):
     """Losses whose rows are in memory."""
 
     @abstractmethod
-    def minimize(self, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
-        """After each tally, the best point for all the rows tallied so far."""
+    def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:
+        """The best point at each rising horizon. Past the last row, the rows begin again."""
+
+    def tallies(self, rounds: Rounds) -> Iterator[Tally]:
+        size = self.rounds
+        for before, now in pairwise([0, *rounds]):
+            if now <= size:
+                yield Tally(slice(before, now), np.ones(now - before))
+            else:
+                yield Tally(slice(0, size), plays(size, now) - plays(size, before))
 
     def best_fixed(self, domain: Domain, rounds: ArrayLike) -> BestFixed:
-        spans = pairwise([0, *self.horizons(rounds)])
-        return self.best_after(domain, (Tally(slice(a, b), np.ones(b - a)) for a, b in spans))
+        return self.best_after(domain, self.horizons(rounds))
 
-    def best_after(self, domain: Domain, tallies: Iterable[Tally]) -> BestFixed:
+    def best_after(self, domain: Domain, rounds: Rounds) -> BestFixed:
         self.for_domain(domain)
-        return BestFixed(*map(np.array, zip(*self.minimize(domain, tallies), strict=True)))
+        return BestFixed(*map(np.array, zip(*self.minimize(domain, rounds), strict=True)))
 
     def repeated(self, times: int) -> Losses:
         """These rows in order, for `times` epochs. Nothing is copied."""
@@ -96,10 +105,7 @@ class Repeated(Oracle):
         return self.epoch.multiplies()
 
     def best_fixed(self, domain: Domain, rounds: ArrayLike) -> BestFixed:
-        size = self.epoch.rounds
-        plays = (t // size + (np.arange(size) < t % size) for t in [0, *self.horizons(rounds)])
-        tallies = (Tally(slice(0, size), 1.0 * (now - before)) for before, now in pairwise(plays))
-        return self.epoch.best_after(domain, tallies)
+        return self.epoch.best_after(domain, self.horizons(rounds))
 
     def _summed(self, x: Array) -> tuple[Array, Array]:
         epochs, rest = divmod(self.rounds, self.epoch.rounds)

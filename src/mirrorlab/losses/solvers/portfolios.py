@@ -4,7 +4,7 @@ On simplices and boxes, compiled passes serve many horizons at once. `GrowthSolv
 takes any domain and any relatives, so it finishes the horizons that they leave open.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -15,27 +15,20 @@ from mirrorlab.losses.base import BestFixed, Optimum
 from mirrorlab.losses.linear import best_linear
 from mirrorlab.losses.solvers.growth import GrowthSolver, Market
 from mirrorlab.losses.solvers.simplex_growth import best_on_simplex, is_solved
-from mirrorlab.losses.solvers.wealth import Rounds, log_wealth
-from mirrorlab.losses.stored import Tally
+from mirrorlab.losses.solvers.wealth import log_wealth
+from mirrorlab.losses.stored import Rounds, plays
 
 
-def best_portfolios(market: Market, domain: Domain, tallies: Iterable[Tally]) -> Iterator[Optimum]:
-    """After each tally, the portfolio with the greatest growth over the rows tallied so far.
-
-    Rows are played in order, epoch after epoch, so the number of rounds says which they are.
-    """
+def best_portfolios(market: Market, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:
+    """At each horizon, the portfolio with the greatest growth. The rows repeat after the last."""
     relatives, cash = market
-    rounds = np.cumsum([times.sum() for _, times in tallies]).astype(np.int64)
     solver = GrowthSolver(domain, best_linear(domain, -relatives[0]).point)
     best = proposed(Market(relatives[: rounds[-1]], cash), domain, rounds)
     for t, found, solved in zip(rounds, map(Optimum, *best), is_solved(best, rounds), strict=True):
         if solved:
             yield found
         else:
-            epochs, rest = divmod(t, len(relatives))
-            times = np.full(min(t, len(relatives)), float(epochs))
-            times[:rest] += 1
-            yield solver.solve(Market(relatives[:t], cash), times)
+            yield solver.solve(Market(relatives[:t], cash), plays(min(t, len(relatives)), t))
 
 
 def proposed(market: Market, domain: Domain, rounds: Rounds) -> BestFixed:

@@ -23,7 +23,8 @@ from mirrorlab.kernels.simd import (
 )
 from mirrorlab.losses.base import BestFixed
 from mirrorlab.losses.solvers.growth import AIM
-from mirrorlab.losses.solvers.wealth import Expansion, Rounds, blank, get, put
+from mirrorlab.losses.solvers.wealth import Expansion, blank, get, put
+from mirrorlab.losses.stored import Rounds
 
 MOST_STEPS, MOST_SCREENINGS = 60, 6
 FEW_ASSETS, MOST_ASSETS = 64, 512

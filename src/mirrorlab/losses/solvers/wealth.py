@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from math import prod
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import aligned, packs, padded
@@ -26,8 +25,7 @@ from mirrorlab.kernels.simd import (
     spread,
     store,
 )
-
-Rounds = NDArray[np.int64]
+from mirrorlab.losses.stored import Rounds
 
 BLOCK = 8
 """So many rows are read side by side, and share one logarithm."""
