@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.batch import VECTORS, Batch, Run, aligned, packs, run_at
+from mirrorlab.kernels.batch import Batch, Run, aligned, packs, run_at
 from mirrorlab.kernels.simd import (
     LANES,
     STACK,
@@ -22,10 +22,10 @@ from mirrorlab.kernels.simd import (
 
 def arranged(batch: Batch, may_interleave: bool) -> Batch:
     """The same memory, with code of its own for its shape if that is faster."""
-    fields, vectors = vars(batch), VECTORS + len(batch.extra)
+    fields, vectors = vars(batch), batch.vectors
     # Apart from its packs, a run costs about one more for its sums.
     if may_interleave and batch.dim < batch.runs * (batch.stride // LANES + 1) and batch.runs > 1:
-        return Interleaved(**fields, vectors=vectors, room=aligned(vectors * batch.dim * LANES))
+        return Interleaved(**fields, room=aligned(vectors * batch.dim * LANES))
     if batch.runs > 1:
         return small_batch(batch.stride)(**fields) if batch.stride <= 2 * LANES else batch
     if batch.stride > 3 * LANES or LANES + vectors * batch.stride > STACK:
@@ -88,7 +88,6 @@ class Interleaved(Batch):
     last run, with a step size of 0.
     """
 
-    vectors: int
     room: Array
 
     @kernel
@@ -100,12 +99,8 @@ class Interleaved(Batch):
         return inside(0, self.runs)
 
     @kernel
-    def step_sizes(self) -> Array:
-        return self.eta
-
-    @kernel
     def run(self, index: int) -> Run:
-        eta = load_row(self.eta, 0, self.runs)
+        eta = load_row(self.step_sizes(), 0, self.runs)
         return run_at(self.room, self.dim * LANES, interleaved(self.dim), eta, self.upcoming)
 
     @kernel

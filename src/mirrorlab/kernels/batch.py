@@ -79,24 +79,20 @@ def packs(dim: int) -> range:
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """The fields of `Run`, with one row a run.
+    """The step sizes, and then the vectors of `Run` with one row a run.
 
-    They lie end to end, in this order. Compiled code reaches them all from `state`, and so knows
+    They lie end to end, in that order. Compiled code reaches them all from `state`, and so knows
     that they do not overlap.
     """
 
     runs: int
     dim: int
     stride: int
-    eta: Array
+    vectors: int
     state: Array
-    point: Array
-    gradient: Array
-    memory: Array
-    target: Array
-    scratch: Array
-    extra: Array
     upcoming: Array
+    views: tuple[Array, Array]
+    """The step sizes and all the vectors, for Python."""
 
     @staticmethod
     def of(eta: Array, state: Array, point: Array, extra: Sequence[Array | float] = ()) -> "Batch":
@@ -110,8 +106,27 @@ class Batch:
         vectors[..., dim:] = vectors[..., dim - 1 : dim]
         upcoming = aligned(LANES)
         upcoming.view(np.uintp)[0] = block.ctypes.data  # Quick to fetch, if no row is announced.
-        parts = [*vectors[:VECTORS], vectors[VECTORS:], upcoming]
-        return Batch(runs, dim, stride, block[:runs], *parts)
+        return Batch(runs, dim, stride, len(vectors), vectors[0], upcoming, (block[:runs], vectors))
+
+    @property
+    def eta(self) -> Array:
+        return self.views[0]
+
+    @property
+    def point(self) -> Array:
+        return self.views[1][1]
+
+    @property
+    def gradient(self) -> Array:
+        return self.views[1][2]
+
+    @property
+    def memory(self) -> Array:
+        return self.views[1][3]
+
+    @property
+    def extra(self) -> Array:
+        return self.views[1][VECTORS:]
 
     @kernel
     def take_up(self, home: "Batch", stack: Array) -> None:
@@ -142,7 +157,7 @@ class Batch:
     @kernel
     def step_sizes(self) -> Array:
         """`eta`."""
-        return offset(self.state, -self.size())
+        return offset(self.state, -self.count())
 
     @kernel
     def run(self, index: int) -> Run:

@@ -24,7 +24,6 @@ from mirrorlab.learners.sweep import WORK_PER_THREAD, thread_limit
 from mirrorlab.losses.adversary import Adversary
 from mirrorlab.losses.base import Losses
 from mirrorlab.losses.linear import best_linear
-from mirrorlab.losses.stored import Stored
 
 RESULT_NAMES = {
     *("eta", "round", "coordinate", "x", "cumulative_loss", "step_size", "regret"),
@@ -81,8 +80,8 @@ def run(
     wants_best, adaptive = regret and not named, isinstance(losses, Adversary)
     records = Records.empty(count, rounds, domain.dim, wants_best and adaptive, len(names))
     play, solve = partial(runs.play, losses, records), partial(losses.best_fixed, domain, rounds)
-    is_long = isinstance(losses, Stored) and losses.rounds * losses.dim >= WORK_PER_THREAD
-    if wants_best and is_long and count < thread_limit() and not progress:
+    is_long = losses.rounds * losses.dim >= WORK_PER_THREAD
+    if wants_best and is_long and losses.is_reentrant() and count < thread_limit() and not progress:
         best = solve_beside(solve, play)
     else:
         if wants_best and not adaptive:

@@ -44,6 +44,10 @@ class Losses(ABC):
             raise ValueError(f"losses have {self.dim} coordinates, but {domain} has {domain.dim}")
         return self
 
+    def is_reentrant(self) -> bool:
+        """Whether one thread may play these losses while another finds their best point."""
+        return False
+
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """The shape that each array must have, by its name."""
         return {}

@@ -70,6 +70,9 @@ class Generated(Losses):
             next(watched.blocks())
         return watched
 
+    def is_reentrant(self) -> bool:
+        return self.watched().checksums is None  # A user's `rows` need not be.
+
     def blocks(self) -> Iterator[LinearLosses]:
         step = max(1, BLOCK // self.dim)
         for start in range(0, self.rounds, step):
