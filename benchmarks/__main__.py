@@ -11,6 +11,7 @@ from benchmarks import commands, library, peers
 with tempfile.TemporaryDirectory() as folder:
     usual = {
         "jaxopt": peers.jaxopt,
+        "chains": peers.chains,
         "plain-loops": library.plain_loops,
         "worst-case": peers.worst_case,
         "scaling": library.scaling,

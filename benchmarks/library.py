@@ -39,21 +39,23 @@ def run_time(algorithm: str, geometry: Geometry, domain: Domain, losses: Losses)
 
 
 def formulas() -> None:
-    """The last two rows differ from a built-in geometry by 1e-9, so they run on tables."""
+    """All but the first row differ from a built-in geometry by 1e-9, so they run on tables."""
     box, simplex, losses = ml.Box(10, 0.01, 1), ml.FilledSimplex(10, 0.01), noise(300_000, 10)
     pairs = [
         (ml.from_reparameterization("u**2/4"), ml.Entropy(), simplex),
         (ml.from_reparameterization("u**2/4 + 1e-9*u**3"), ml.Entropy(), simplex),
+        (ml.from_reparameterization("u**2/4 + 1e-9*exp(u)"), ml.Entropy(), simplex),
         (ml.from_reparameterization("exp(u) + 1e-9*u"), ml.LogBarrier(), box),
+        (ml.from_reparameterization("exp(u) + 1e-9*u"), ml.LogBarrier(), simplex),
     ]
     rows = []
     for formula, built_in, domain in pairs:
         play = partial(run_time, domain=domain, losses=ml.LinearLosses(losses))
         ratios = [play(name, formula) / play(name, built_in) for name in ALGORITHMS]
-        rows.append([f"`{formula}`", f"`{built_in}`", *ratios])
+        rows.append([f"`{formula}`", f"`{built_in}`", type(domain).__name__, *ratios])
     table(
         "A formula's time over the built-in geometry's, at d = 10",
-        ["formula", "built-in", "OMD", "OGD"],
+        ["formula", "built-in", "domain", "OMD", "OGD"],
         rows,
     )
 

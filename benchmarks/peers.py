@@ -10,9 +10,10 @@ import numpy as np
 import mirrorlab as ml
 from benchmarks.cells import FAMILIES, SHAPES, Cell
 from benchmarks.contenders import with_jaxopt, with_mirrorlab
-from benchmarks.timing import command, seconds, table
+from benchmarks.timing import command, cycles_per_second, seconds, table
 
 PEPIT_HORIZONS, LONG_HORIZONS = (4, 9, 16, 25), (10**4, 10**6)
+CHAINS = [(loss, dim) for dim in (2, 10) for loss in ("linear", "portfolio")]
 CALLS = "the default call", "`record=[T]`", "`regret=False` on both sides"
 
 
@@ -48,6 +49,23 @@ def jaxopt() -> None:
     ]
     header = [f"{ratios.size // len(CALLS)} cells", "geometric mean", "least", "under 2", "under 1"]
     table("Summary of the speed-ups", header, summary)
+
+
+def chains() -> None:
+    """A single run at d = 2 or 10 has too little work to hide the wait for its last round."""
+
+    def cycles(cell: Cell) -> str:
+        calls = (contender(cell, cell.rows()) for contender in (with_mirrorlab, with_jaxopt))
+        times = (seconds(partial(call, regret=False)) / cell.rounds for call in calls)
+        return " / ".join(f"{time * frequency:.0f}" for time in times)
+
+    frequency = cycles_per_second()
+    rows = [
+        [geometry, name.upper(), *(cycles(Cell(geometry, name, *case, 1)) for case in CHAINS)]
+        for geometry, name in dict.fromkeys(family[:2] for family in FAMILIES)
+    ]
+    header = ["geometry", "algorithm", *(f"{loss}, d = {dim}" for loss, dim in CHAINS)]
+    table("Cycles for one round of a single run, mirrorlab / jaxopt", header, rows)
 
 
 def first_call(folder: str) -> None:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numba
 import numpy as np
 from xarray import Dataset
 
@@ -30,6 +31,18 @@ def seconds(call: Callable[[], object], repeats: int = 3, *, is_warm: bool = Fal
         call()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def cycles_per_second() -> float:
+    """From a chain of integer multiplications, which take 3 cycles each on current processors."""
+
+    @numba.njit
+    def square_often(x: int, count: int) -> int:
+        for _ in range(count):
+            x *= x
+        return x
+
+    return 3 * 10**7 / seconds(lambda: square_often(3, 10**7))
 
 
 def command(*words: object, **options: Any) -> str:

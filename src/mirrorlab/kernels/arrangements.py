@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.batch import Batch, Run, aligned, packs, run_at
+from mirrorlab.kernels.batch import POINT, VECTORS, Batch, Run, aligned, packs, run_at
 from mirrorlab.kernels.simd import (
     LANES,
     STACK,
@@ -19,12 +19,16 @@ from mirrorlab.kernels.simd import (
     store,
 )
 
+WIDE = 64
+"""From this dimension on, padding and sums cost too little to interleave the runs."""
+
 
 def arranged(batch: Batch, may_interleave: bool) -> Batch:
     """The same memory, with code of its own for its shape if that is faster."""
     fields, vectors = vars(batch), batch.vectors
     # Apart from its packs, a run costs about one more for its sums.
-    if may_interleave and batch.dim < batch.runs * (batch.stride // LANES + 1) and batch.runs > 1:
+    gains = batch.runs > 1 and batch.dim < min(batch.runs * (batch.stride // LANES + 1), WIDE)
+    if may_interleave and gains:
         return Interleaved(**fields, room=aligned(vectors * batch.dim * LANES))
     if batch.runs > 1:
         return small_batch(batch.stride)(**fields) if batch.stride <= 2 * LANES else batch
@@ -115,6 +119,8 @@ class Interleaved(Batch):
     @kernel
     def put_back(self, home: Batch) -> None:
         for vector in range(self.vectors):
+            if POINT < vector < VECTORS:  # Kernels that interleave keep nothing in these.
+                continue
             for lane in range(self.runs):
                 row = offset(home.state, (vector * self.runs + lane) * self.stride)
                 for i in range(self.dim):

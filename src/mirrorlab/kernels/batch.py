@@ -10,8 +10,8 @@ import numpy as np
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.simd import LANES, Pack, kernel, lanes, numbers, offset
 
-VECTORS = 6
-"""Those of a run, from `state` to `scratch`."""
+STATE, POINT, GRADIENT, MEMORY, TARGET, SCRATCH, VECTORS = range(7)
+"""The places of a run's vectors, and their number before any of the rule's."""
 
 
 class Run(NamedTuple):
@@ -45,12 +45,12 @@ def run_at(first: Array, spacing: int, dim: int, eta: float, upcoming: Array) ->
         dim,
         eta,
         first,
-        offset(first, spacing),
-        offset(first, 2 * spacing),
-        offset(first, 3 * spacing),
-        offset(first, 4 * spacing),
-        offset(first, 5 * spacing),
-        offset(first, 6 * spacing),
+        offset(first, POINT * spacing),
+        offset(first, GRADIENT * spacing),
+        offset(first, MEMORY * spacing),
+        offset(first, TARGET * spacing),
+        offset(first, SCRATCH * spacing),
+        offset(first, VECTORS * spacing),
         spacing,
         upcoming,
     )
@@ -101,12 +101,13 @@ class Batch:
         stride = -(-dim // LANES) * LANES
         block = aligned(runs + (VECTORS + len(extra)) * runs * stride, first=runs)
         block[:runs], vectors = eta, block[runs:].reshape(-1, runs, stride)
-        for index, values in [(0, state), (1, point), *enumerate(extra, start=VECTORS)]:
+        for index, values in [(STATE, state), (POINT, point), *enumerate(extra, start=VECTORS)]:
             vectors[index, :, :dim] = values
         vectors[..., dim:] = vectors[..., dim - 1 : dim]
         upcoming = aligned(LANES)
         upcoming.view(np.uintp)[0] = block.ctypes.data  # Quick to fetch, if no row is announced.
-        return Batch(runs, dim, stride, len(vectors), vectors[0], upcoming, (block[:runs], vectors))
+        views = block[:runs], vectors
+        return Batch(runs, dim, stride, len(vectors), vectors[STATE], upcoming, views)
 
     @property
     def eta(self) -> Array:
@@ -114,15 +115,15 @@ class Batch:
 
     @property
     def point(self) -> Array:
-        return self.views[1][1]
+        return self.views[1][POINT]
 
     @property
     def gradient(self) -> Array:
-        return self.views[1][2]
+        return self.views[1][GRADIENT]
 
     @property
     def memory(self) -> Array:
-        return self.views[1][3]
+        return self.views[1][MEMORY]
 
     @property
     def extra(self) -> Array:

@@ -36,6 +36,7 @@ def interleaves(function: Function) -> Function:
 
     It hands `run.dim` only to the words that take a `dim`. What would be one number a run, it keeps
     as a pack: sums start from `no_sum` and end in `each_total`, and it branches only on `every`.
+    Between rounds it keeps only the state, the point and the rule's vectors.
     """
     vars(function)["interleaves"] = True
     return function

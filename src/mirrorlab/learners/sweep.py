@@ -21,7 +21,7 @@ WORK_PER_THREAD = 2**19
 """With less than this to do, a thread costs more than it saves."""
 ROUNDS_TO_SPECIALIZE = 2**18
 """With fewer rounds in all, only the commonest shape, one run of one pack, gets code of its own."""
-RECORD_SPACING = 50
+RECORD_SPACING = 20
 """The fewest rounds for each record at which runs are interleaved."""
 
 
