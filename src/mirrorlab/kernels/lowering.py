@@ -22,7 +22,7 @@ DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 INTEGERS = ir.VectorType(ir.IntType(64), LANES)
 FLAGS = ir.VectorType(ir.IntType(1), LANES)
 INDEX = ir.IntType(32)
-READ_AHEAD = 512
+READ_AHEAD = 1024
 """Rows stream from memory; this many numbers ahead are fetched into the cache."""
 
 
