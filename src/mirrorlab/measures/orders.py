@@ -4,6 +4,8 @@ import numpy as np
 import xarray as xr
 
 from mirrorlab.arguments import Array
+from mirrorlab.claims.experiment import Finding
+from mirrorlab.claims.verdicts import every, exponent_at_least
 from mirrorlab.measures.fits import Estimate, limiting_exponent
 
 
@@ -24,3 +26,9 @@ def exponents(curves: xr.DataArray, along: str = "eta", limit: float = 0) -> xr.
         fit, curves, input_core_dims=[[along]], output_core_dims=[[], []], vectorize=True
     )
     return xr.Dataset({"exponent": value, "uncertainty": uncertainty})
+
+
+def gaps_of_order(gaps: xr.DataArray, power: float, above: float = 0.0) -> Finding:
+    """Whether each row is O(η^power), by the exponent that decides. Only gaps `above` count."""
+    fits = (limiting_exponent(gap.eta, gap, limit=0, above=above) for gap in gaps)
+    return every((exponent_at_least(fit, power) for fit in fits), np.negative)

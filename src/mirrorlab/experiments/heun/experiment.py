@@ -14,11 +14,12 @@ from mirrorlab.algorithms.heun import Heun
 from mirrorlab.claims.bounded import BoundedSettings, labels
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section
 from mirrorlab.claims.specs import Setting
-from mirrorlab.claims.verdicts import TOLERANCE, every, exponent_at_least, near
+from mirrorlab.claims.verdicts import TOLERANCE, every, near
 from mirrorlab.domains.boxes import Box
 from mirrorlab.learners.learner import step
-from mirrorlab.measures.fits import FIT_INTERVAL, limiting_exponent
+from mirrorlab.measures.fits import FIT_INTERVAL
 from mirrorlab.measures.one_step import least_gap
+from mirrorlab.measures.orders import gaps_of_order
 from mirrorlab.measures.stacks import by_algorithm
 from mirrorlab.measures.worst_case import worst_case
 
@@ -90,9 +91,7 @@ class HeunStep(Experiment):
 
     def claims(self, check: Bundle) -> list[Claim]:
         def order(algorithm: str) -> Finding:
-            gaps = check["steps"].gap.sel(algorithm=algorithm)
-            fits = (limiting_exponent(gaps.eta, gap, limit=0) for gap in gaps)
-            return every((exponent_at_least(fit, 3) for fit in fits), lambda power: -power)
+            return gaps_of_order(check["steps"].gap.sel(algorithm=algorithm), 3)
 
         def sameness(algorithm: str) -> Finding:
             last = check["ratios"].sel(algorithm=algorithm).isel(horizon=-1)

@@ -4,6 +4,7 @@ Gradient flow conserves uv, and moves x at the rate |∇q|² = √(x² + β²), 
 1/R″. A step multiplies u by 1 − ηg/2 and v by 1 + ηg/2, and so β by 1 − η²g²/4.
 """
 
+from functools import partial
 from typing import Annotated
 
 import numpy as np
@@ -21,7 +22,8 @@ from mirrorlab.geometry.hypentropy import Hypentropy
 from mirrorlab.learners.learner import step
 from mirrorlab.learners.online import run
 from mirrorlab.losses.linear import LinearLosses
-from mirrorlab.measures.fits import FIT_INTERVAL, limiting_exponent, mean
+from mirrorlab.measures.fits import FIT_INTERVAL, mean
+from mirrorlab.measures.orders import gaps_of_order
 from mirrorlab.measures.stacks import by_algorithm
 
 StepSize = Annotated[float, Field(gt=0, le=0.5)]
@@ -117,9 +119,7 @@ class TwoLayer(Experiment):
         }
 
     def claims(self, check: Bundle) -> list[Claim]:
-        def order(gaps: xr.DataArray) -> Finding:
-            fits = (limiting_exponent(gap.eta, gap, limit=0, above=ROUNDING) for gap in gaps)
-            return verdicts.every((verdicts.exponent_at_least(fit, 2) for fit in fits), np.negative)
+        order = partial(gaps_of_order, power=2, above=ROUNDING)
 
         def rate(algorithm: str) -> Finding:
             last = check["decay"].sel(algorithm=algorithm).isel(round=-1)
