@@ -6,7 +6,7 @@ Assumption 1 gives every derivative from q′ and q″: R″ = 1/q′², R‴ = 
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,24 +17,55 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.measures.suprema import Supremum, largest_sum, peak
 
+Term = Callable[..., Array]
+
 MARGIN = 1e-9
 """What doubles within this share of the domain's width from the geometry's end is unbounded."""
 
 
 @dataclass(frozen=True)
 class Constants:
-    """Each is ∞ where its assumption fails."""
+    """Each is found when it is first asked for, and is ∞ where its assumption fails."""
 
-    parts: dict[str, float]
-    """The supremum on K of each quantity that Assumption 2 bounds by G."""
-    D: float
-    """The diameter, sup D_R(x‖y)."""
-    radius: float
-    """D₁ = sup D_R(x‖x₁), from the centre x₁: the part of D that a run from there can meet."""
-    mu: float
-    """The strong convexity, min R″. The paper takes it to be 1."""
-    bend: float
-    """The largest |q″|. A step changes q′ by up to η·G_F times this share of itself."""
+    geometry: Geometry
+    domain: Domain
+    inner: tuple[float, float]
+    """The domain's bounds, kept a margin away from the ends of the geometry's range."""
+
+    @cached_property
+    def parts(self) -> dict[str, float]:
+        """The supremum on K of each quantity that Assumption 2 bounds by G."""
+        geometry = self.geometry
+        return {
+            "q′": self._largest(lambda slope, bend: slope),
+            "∇R": self._summed(lambda x, y: geometry.link(x) ** 2) ** 0.5,
+            "R‴": self._largest(lambda slope, bend: 2 * bend / slope**4),
+            "(q⁻¹)′": self._largest(lambda slope, bend: 1 / slope),
+            "(q⁻¹)″": self._largest(lambda slope, bend: bend / slope**3),
+            "∇D_R(x‖·)": self._summed(lambda x, y: geometry.divergence_gradient(x, y) ** 2) ** 0.5,
+        }
+
+    @cached_property
+    def D(self) -> float:
+        """The diameter, sup D_R(x‖y)."""
+        return self._summed(self._divergence)
+
+    @cached_property
+    def radius(self) -> float:
+        """D₁ = sup D_R(x‖x₁), from the centre x₁: the part of D that a run from there can meet."""
+        centre = self.domain.centre()[:1]
+        return self._summed(lambda x, y: self._divergence(x, centre))
+
+    @cached_property
+    def mu(self) -> float:
+        """The strong convexity, min R″. The paper takes it to be 1."""
+        steepest = self._largest(lambda slope, bend: slope)
+        return steepest**-2 if steepest else np.inf
+
+    @cached_property
+    def bend(self) -> float:
+        """The largest |q″|. A step changes q′ by up to η·G_F times this share of itself."""
+        return self._largest(lambda slope, bend: bend)
 
     @property
     def G(self) -> float:
@@ -60,6 +91,27 @@ class Constants:
         best = (2 * self.mu * self.radius) ** 0.5
         return (best if 0 < best < np.inf else 1.0) / gradient
 
+    def _divergence(self, x: Array, y: Array) -> Array:
+        return self.geometry.divergence(x[..., None], y[..., None])
+
+    def _largest(self, of: Callable[[Array, Array], Array]) -> float:
+        def size(x: Array) -> Array:
+            u = self.geometry.q_inverse(x)
+            return np.abs(of(self.geometry.slope(u, x), self.geometry.bend(u, x)) + 0 * x)
+
+        return self._supremum(lambda function: peak(function, *self.domain.bounds), size)
+
+    def _summed(self, term: Callable[[Array, Array], Array]) -> float:
+        return self._supremum(partial(largest_sum, domain=self.domain), term)
+
+    def _supremum(self, search: Callable[[Term], Supremum], function: Term) -> float:
+        """Tables give a pole at the end of the range as a huge number. This makes it ∞."""
+        whole = search(function).value
+        if self.inner == self.domain.bounds:
+            return whole
+        inside = search(lambda *points: function(*(x.clip(*self.inner) for x in points))).value
+        return np.inf if whole > 2 * inside + MARGIN else whole
+
 
 @cache
 def constants(geometry: Geometry, domain: Domain) -> Constants:
@@ -74,45 +126,7 @@ def constants(geometry: Geometry, domain: Domain) -> Constants:
         raise ValueError(f"G and D need a bounded domain, and {domain} is not")
     margin = MARGIN * (high - low)
     inner = low + margin * (low == geometry.low), high - margin * (high == geometry.high)
-    geometry = geometry.on(low, high)
-
-    def supremum(search: Callable[[Any], Supremum], function: Callable[..., Array]) -> float:
-        """Tables give a pole at the end of the range as a huge number. This makes it ∞."""
-        whole = search(function).value
-        if inner == (low, high):
-            return whole
-        inside = search(lambda *points: function(*np.clip(points, *inner))).value
-        return np.inf if whole > 2 * inside + MARGIN else whole
-
-    def largest(of: Callable[[Array, Array], Array]) -> float:
-        def size(x: Array) -> Array:
-            u = geometry.q_inverse(x)
-            return np.abs(of(geometry.slope(u, x), geometry.bend(u, x)) + 0 * x)
-
-        return supremum(partial(peak, low=low, high=high), size)
-
-    def summed(term: Callable[[Array, Array], Array]) -> float:
-        return supremum(partial(largest_sum, domain=domain), term)
-
-    def divergence(x: Array, y: Array) -> Array:
-        return geometry.divergence(x[..., None], y[..., None])
-
-    parts = {
-        "q′": largest(lambda slope, bend: slope),
-        "∇R": summed(lambda x, y: geometry.link(x) ** 2) ** 0.5,
-        "R‴": largest(lambda slope, bend: 2 * bend / slope**4),
-        "(q⁻¹)′": largest(lambda slope, bend: 1 / slope),
-        "(q⁻¹)″": largest(lambda slope, bend: bend / slope**3),
-        "∇D_R(x‖·)": summed(lambda x, y: geometry.divergence_gradient(x, y) ** 2) ** 0.5,
-    }
-
-    return Constants(
-        parts,
-        D=summed(divergence),
-        radius=summed(lambda x, y: divergence(x, np.full_like(y, domain.centre()[0]))),
-        mu=parts["q′"] ** -2 if parts["q′"] else np.inf,
-        bend=largest(lambda slope, bend: bend),
-    )
+    return Constants(geometry.on(low, high), domain, inner)
 
 
 def gradient_bound(families: Iterable[LossSpec], dim: int) -> float:

@@ -25,21 +25,24 @@ class Supremum(NamedTuple):
 
 
 def peak(function: Callable[..., Array], low: float, high: float, arguments: int = 1) -> Supremum:
-    """The supremum with each argument in [low, high], on a grid that zooms in on its best cell."""
+    """The supremum with each argument in [low, high], on a grid that zooms in on its best cell.
+
+    Each argument runs along an axis of its own, and `function` broadcasts them.
+    """
     axes = [np.linspace(low, high, GRID)] * arguments
     for _ in range(ZOOMS):
-        grid = np.array(np.meshgrid(*axes, indexing="ij"))
         with np.errstate(all="ignore"):
-            values = function(*grid)
+            values = function(*np.ix_(*axes))
         values = np.where(np.isfinite(values), values, np.inf)
         best = tuple(map(int, np.unravel_index(values.argmax(), values.shape)))
+        at = np.array([axis[i] for axis, i in zip(axes, best, strict=True)])
         if np.isinf(values[best]):
             break
         axes = [
             np.linspace(axis[max(i - 1, 0)], axis[min(i + 1, GRID - 1)], GRID)
             for axis, i in zip(axes, best, strict=True)
         ]
-    return Supremum(float(values[best]), np.moveaxis(grid, 0, -1)[best])
+    return Supremum(float(values[best]), at)
 
 
 def largest_sum(term: Callable[[Array, Array], Array], domain: Domain) -> Supremum:
@@ -71,7 +74,7 @@ def ascend(term: Callable[[Array, Array], Array], domain: Domain) -> Supremum:
 
     def moving(side: int, to: Array) -> Array:
         to = np.clip(to, low, high)
-        return term(*np.broadcast_arrays(*((pair[0], to) if side else (to, pair[1]))))
+        return np.broadcast_to(term(pair[0], to) if side else term(to, pair[1]), to.shape)
 
     for _ in range(MOST_STEPS):
         for side in (0, 1):

@@ -24,7 +24,7 @@ from mirrorlab.losses.linear import LinearLosses
 from mirrorlab.measures.constants import constants
 from mirrorlab.measures.fits import Estimate, portable
 from mirrorlab.measures.stacks import stack
-from mirrorlab.measures.worst_case import bounds, require_size, worst_case
+from mirrorlab.measures.worst_case import bounds, require_size, worst_sequence
 from mirrorlab.measures.worst_case.game import Game
 
 BRACKET = "from the regret that a sequence attains to the bound over all sequences"
@@ -106,9 +106,9 @@ class WorstRegret(Experiment):
         stored = {}
         for name, grid in self.grids().items():
             for (index, case), target in product(enumerate(grid), grid.algorithms):
-                worst = worst_case(target, *case)
-                sequence = store(LinearLosses(worst.gradient, copy=False))
-                about = {"eta": case.eta, "upper_bound": rounded_up(worst.upper_bound)}
+                gradient, bound = worst_sequence(case.game(target))
+                sequence = store(LinearLosses(gradient, copy=False))
+                about = {"eta": case.eta, "upper_bound": rounded_up(bound)}
                 stored[f"{name}-{index}-{target}"] = sequence.assign_attrs(about)
         return stored
 

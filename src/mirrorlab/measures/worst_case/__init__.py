@@ -67,13 +67,20 @@ def worst_case(
     (4.0, 4.0)
     """
     game = Game.of(algorithm, geometry, domain, eta, rounds, gradient_bound, start)
-    require_size(game.rounds, game.domain.dim)
-    gradient = np.zeros((game.rounds, game.domain.dim))
-    if np.ptp(game.domain.bounds) == 0:
-        return WorstCase(0.0, 0.0, gradient, game.start)
-    bound = (attack_coordinates if game.is_box else attack)(game, gradient)
+    gradient, bound = worst_sequence(game)
+    if game.is_point:
+        return WorstCase(0.0, bound, gradient, game.start)
     regret, comparator = game.play(LinearLosses(gradient, copy=False))
     return WorstCase(regret, bound, gradient, comparator)
+
+
+def worst_sequence(game: Game) -> tuple[Array, float]:
+    """The gradients that force the most regret found, and the upper bound."""
+    require_size(game.rounds, game.domain.dim)
+    gradient = np.zeros((game.rounds, game.domain.dim))
+    if game.is_point:
+        return gradient, 0.0
+    return gradient, (attack_coordinates if game.is_box else attack)(game, gradient)
 
 
 def require_size(rounds: int, dim: int) -> None:

@@ -50,7 +50,7 @@ def worst_columns(line: Game, starts: Array) -> Array:
         update()
         later = [
             np.interp(after, grid, V[t])
-            for after, V in zip(np.split(point, 2), values, strict=True)
+            for after, V in zip(point.reshape(2, len(starts), -1), values, strict=True)
         ]
         best = first_best(np.outer(x - comparator, gradients) + np.vstack(later))
         columns[t] = gradients[best]

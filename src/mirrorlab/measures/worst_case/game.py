@@ -75,6 +75,10 @@ class Game:
     def is_box(self) -> bool:
         return self.domain.constraint is None or self.domain.dim == 1
 
+    @property
+    def is_point(self) -> bool:
+        return np.ptp(self.domain.bounds) == 0
+
     def coordinate(self, start: float) -> "Game":
         """The game of one coordinate of a box, which is independent of the others."""
         return replace(self, domain=Box(1, *self.domain.bounds), start=np.array([start]))

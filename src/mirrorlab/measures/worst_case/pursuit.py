@@ -98,8 +98,10 @@ def duration(game: Game, before: Array, after: Array) -> Array:
 
     Where Σxᵢ is fixed, a shift that all coordinates share is free.
     """
-    rule, change = game.domain.constraint, after - before
-    distance = np.ptp(change, axis=-1) / 2 if rule and rule.equality else abs(change).max(axis=-1)
+    # NumPy is slow along a short last axis, so the coordinates go first.
+    ends = (np.moveaxis(each, -1, 0) for each in np.broadcast_arrays(after, before))
+    rule, change = game.domain.constraint, np.subtract(*ends, order="C")
+    distance = np.ptp(change, axis=0) / 2 if rule and rule.equality else abs(change).max(axis=0)
     return distance / (game.eta * game.gradient_bound)
 
 

@@ -84,7 +84,8 @@ def mutate(parents: Array, domain: Domain, random: np.random.Generator) -> Array
         chosen, kind = random.integers(dim, size=shape), random.integers(5, size=shape)
         alike = labels == np.take_along_axis(labels, chosen, axis=-1)
         share = alike & (random.random(dim) < random.random(shape))
-        return np.choose(kind, [np.arange(dim) == chosen, alike, alike, share, True])
+        some = np.where(kind == 3, share, alike) | (kind == 4)
+        return np.where(kind == 0, np.arange(dim) == chosen, some)
 
     # Half of the moves keep the sum, as a projection would disturb every other coordinate.
     raised, lowered = (
