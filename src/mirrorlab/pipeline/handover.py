@@ -4,7 +4,8 @@ IMPORTS are modules that the program is sure to import, with commas between them
 such interpreter, as on a cluster, this is just that command.
 """
 
-# `socket` and `json` would take longer to import than Python takes to start.
+# `signal`, `socket` and `json` would take longer to import than Python takes to start.
+import _signal
 import _socket
 import marshal
 import os
@@ -15,6 +16,7 @@ def main(imports: str, *arguments: str) -> None:
     warm = _socket.socket(_socket.AF_UNIX)
     if warm.connect_ex(os.environ.get("MIRRORLAB_WARM", "/")):
         os.execv(sys.executable, [sys.executable, *arguments])
+    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
     streams = b"".join(stream.to_bytes(4, sys.byteorder) for stream in range(3))
     warm.sendmsg([b"\0"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
     warm.sendall(marshal.dumps((imports, arguments, os.path.realpath("."), dict(os.environ))))

@@ -6,9 +6,11 @@ from pathlib import Path
 from uuid import UUID
 
 import nbformat
+from jupyter_client import AsyncKernelManager
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
+from mirrorlab.pipeline import handover
 from mirrorlab.pipeline.files import write_text
 from mirrorlab.pipeline.job import Job
 
@@ -16,6 +18,15 @@ CELL_SECONDS = 1200
 RANDOM_ID = re.compile(
     r"(?<![0-9a-f])[0-9a-f]{8}(-?)[0-9a-f]{4}\1(?:[0-9a-f]{4}\1){2}[0-9a-f]{12}\b"
 )
+
+
+class WarmKernel(AsyncKernelManager):
+    """A kernel of this Python, with the libraries loaded if the build has a warm interpreter."""
+
+    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
+        python = handover.command("ipykernel.kernelapp", "ipywidgets", "matplotlib.pyplot")
+        options = ["-f", self.connection_file, "--matplotlib=inline", *(extra_arguments or [])]
+        return [*python, "-m", "ipykernel_launcher", *options]
 
 
 def execute(job: Job) -> None:
@@ -27,9 +38,11 @@ def execute(job: Job) -> None:
     executor = NotebookClient(
         notebook,
         kernel_name="python3",
+        kernel_manager_class=WarmKernel,
         resources=resources,
         timeout=CELL_SECONDS,
         record_timing=False,
+        coalesce_streams=True,  # Else timing decides where printed text is split.
     )
     # nbclient can hang while it imitates an Output widget (jupyter/nbclient#312). Without that, a
     # widget's plot lands in its cell, where the page can also show it offline.
