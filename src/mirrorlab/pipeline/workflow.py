@@ -12,6 +12,7 @@ import os
 import re
 import shlex
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -163,6 +164,10 @@ class Builder:
             has_paper = not Chain.within(self.plan, "figures/paper.pdf", digest).broken()
             summary = terminal.summary(self.plan, self._earlier, not was_named, has_paper)
         print(f"\n{summary}", file=sys.stderr)
+        # The scheduler has set a timer to look for more jobs, which would delay the exit by 1 s.
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
 
     def _audit(self, job: str) -> list[str]:
         build, digest = self._build, self._digest
