@@ -46,7 +46,7 @@ def translated(monkeypatch, tmp_path):
 
 def test_a_caller_is_compiled_once_for_classes_with_other_kernels_and_offsets(translated):
     same = inner(lambda self, t: self.k * t, k=2.0)
-    assert answer(same, same) == 3 + 600 + 2
+    assert answer(same, inner(lambda self, t: self.k, k=1.0)) == 3 + 100 + 1
     translated.clear()
     wide = inner(lambda self, t: self.k + self.a[1], a=np.arange(2.0), n=7, k=4.0)
     assert answer(wide, same) == 2.5 + 600 + 2
@@ -95,13 +95,44 @@ def test_keywords_defaults_and_functions_can_be_passed():
     assert answer(passes, passes) == 100.5 * 20 + 2
 
 
-@pytest.mark.parametrize(
-    ("value", "cause"),
-    [
-        (lambda self, t: self, "an instance cannot be returned"),
-        (lambda self, t: self.missing, "Inner has no attribute 'missing'"),
-    ],
-)
-def test_what_cannot_be_compiled_is_named(value, cause):
-    with pytest.raises(ValueError, match=f"a kernel of Outer or Inner .*<lambda>: {cause}"):
-        answer(*[inner(value, k=1.0)] * 2)
+def test_a_helper_can_index_a_mixed_tuple_with_a_constant():
+    def pick(values, index):
+        return values[index]
+
+    assert answer(*[inner(lambda self, t: pick((t, self.k), 1), k=2.0)] * 2) == 203
+
+
+def test_what_numba_itself_learns_of_a_class_is_not_taken_for_another():
+    def value(self, t):
+        return self.k + (10.0 if hasattr(self, "n") else 0.0)
+
+    short, long = inner(value, k=2.0), inner(value, n=1, k=4.0)
+    assert answer(long, short) == 7 + 200 + 2
+    assert answer(short, long) == 1 + 1400 + 4
+
+
+def test_instances_and_their_methods_can_be_chosen_passed_and_returned():
+    def twice(method, *given):
+        return 2 * method(given[1]) + given[0].k
+
+    @dataclass
+    class Chooses(Outer):
+        @kernel
+        def either(self, t):
+            return self.left if t > 5 else self.right
+
+        @kernel
+        def execute(self, t):
+            self.out[0] = twice(self.either(t).value, self.left, t)
+            for part in (self.left, self.right):
+                self.out[0] += 100 * part.k
+
+    left, right = (inner(lambda self, t: self.k * t, k=k) for k in (1.0, 2.0))
+    Program(Chooses(left, right, out := np.zeros(1)))(3)
+    assert out[0] == 12 + 1 + 300
+
+
+def test_what_cannot_be_compiled_is_named():
+    cause = "a kernel of Outer or Inner .*<lambda>: Unknown attribute 'missing' of type Inner"
+    with pytest.raises(ValueError, match=cause):
+        answer(*[inner(lambda self, t: self.missing, k=1.0)] * 2)

@@ -99,3 +99,17 @@ def test_a_subclass_that_observes_in_its_own_way_is_not_interleaved():
     result, was_interleaved = eagerly(*problem, start=np.ones(8))
     assert not was_interleaved
     np.testing.assert_allclose(result.cumulative_loss.sel(round=2), 8 * (2 - result.eta))
+
+
+def test_a_users_rule_is_interleaved_unless_it_may_mix_lanes():
+    class Doubled(ml.MirrorDescent):
+        step = ml.kernel(lambda self, geometry, z, x, g, eta: z - 2 * eta * g)
+
+    class Normalized(ml.MirrorDescent):
+        step = ml.kernel(lambda self, geometry, z, x, g, eta: z - eta * g / (1 + total(g * g)))
+
+    problem = ml.Euclidean(), ml.Box(3, -1, 1), ml.LinearLosses(noise(0, 3)), [0.1, 0.2, 0.3]
+    assert_same_bits(Doubled(), *problem)
+    xr.testing.assert_identical(
+        eagerly(Normalized(), *problem)[0], ml.run(Normalized(), *problem, regret=False)
+    )

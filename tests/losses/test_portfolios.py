@@ -120,3 +120,15 @@ def test_growths_whose_product_leaves_double_precision_are_summed_rightly(size):
         best = ml.PortfolioLosses(np.outer(growths, [1, 1])).best_fixed(domain, [8, 32])
         assert_allclose(best.loss, -np.log(size) * np.array([4, 24]), rtol=1e-14)
         assert_array_equal(best.gap, 0)
+
+
+def test_a_simplex_holds_no_cash_however_small_the_growth():
+    losses = ml.PortfolioLosses([[1e-40, 3e-40], [3e-40, 1e-40]], cash=True)
+    assert losses.best_fixed(ml.Simplex(2), [2]).loss == pytest.approx(-2 * np.log(2e-40))
+
+
+def test_a_breakdown_of_the_newton_step_is_reported_as_uncertified(monkeypatch, rng):
+    monkeypatch.setattr(GrowthSolver, "newton_goal", lambda *_: np.linalg.cholesky([[-1.0]]))
+    losses = ml.PortfolioLosses(rng.uniform(0.5, 1.5, (20, 3)))
+    with pytest.raises(ml.UncertifiedError, match="Rescale the data"):
+        losses.best_fixed(ml.PositiveBall(3, 2), [20])

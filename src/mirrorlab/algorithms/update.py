@@ -10,6 +10,7 @@ from mirrorlab.arguments import Array
 from mirrorlab.domains.projections.clip import Clip, Step
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.kernels.batch import Batch, Run
+from mirrorlab.kernels.layout import flatten
 from mirrorlab.kernels.simd import (
     Pack,
     can_interleave,
@@ -61,7 +62,10 @@ class RuleUpdate:
         return cls(kind(rule, projection.coordinates.geometry, vectors), projection)
 
     def can_interleave(self) -> bool:
-        onto = self.projection
+        """A user's formula that takes words from `simd` may count on lanes being coordinates."""
+        onto, origins = self.projection, flatten(self.step, bytearray(), []).origins()
+        if any(origin.reader.reads_simd and origin.is_users() for origin in origins):
+            return False
         return can_interleave(onto.enforce_bounds, onto.enforce_constraint, onto.is_feasible)
 
     @kernel

@@ -27,8 +27,7 @@ def arranged(batch: Batch, may_interleave: bool) -> Batch:
     """The same memory, with code of its own for its shape if that is faster."""
     fields, vectors = vars(batch), batch.vectors
     # Apart from its packs, a run costs about one more for its sums.
-    gains = batch.runs > 1 and batch.dim < min(batch.runs * (batch.stride // LANES + 1), WIDE)
-    if may_interleave and gains:
+    if may_interleave and batch.dim < min(batch.runs * (batch.stride // LANES + 1), WIDE):
         return Interleaved(**fields, room=aligned(vectors * batch.dim * LANES))
     if batch.runs > 1:
         return small_batch(batch.stride)(**fields) if batch.stride <= 2 * LANES else batch

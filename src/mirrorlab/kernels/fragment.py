@@ -1,8 +1,8 @@
 """One kernel's LLVM code, which serves every class that the kernel could be given.
 
-Numba's type inference is most of the cost of compiling. So it is never told the class of an
-instance, only where it was found, such as `losses` of the first argument. What a kernel needs to
-know of one, it asks. The code is then valid for all classes that give the same answers.
+Numba's type inference is most of the cost of compiling. So all that a kernel learns about the
+classes of its arguments is recorded, as questions and answers in which the classes are only
+numbered. Its code is then valid for any classes that give the same answers.
 """
 
 import inspect
@@ -23,27 +23,12 @@ from mirrorlab.kernels.spans import SPAN
 Types = tuple[types.Type, ...]
 
 
-class Instance(types.Opaque):
-    """The address of a dataclass's words. `path` is an argument's number, and then field names."""
+class Numbered(types.Opaque):
+    """Stands for an instance. Layouts are numbered in the order in which a kernel meets them."""
 
-    def __init__(self, *path: str) -> None:
-        self.path = path
-        super().__init__(f"instance {'.'.join(path)}")
-
-
-class Field(NamedTuple):
-    """Asks for a field's type."""
-
-    owner: Instance
-    name: str
-
-
-class Call(NamedTuple):
-    """Asks what a method returns or, with no owner, the function of that name in `FUNCTIONS`."""
-
-    owner: Instance | None
-    name: str
-    arguments: Types
+    def __init__(self, number: int) -> None:
+        self.number = number
+        super().__init__(f"layout {number}")
 
 
 class Method(types.Opaque):
@@ -54,13 +39,24 @@ class Method(types.Opaque):
         super().__init__(f"method {parameters}")
 
 
+class Question(NamedTuple):
+    """Asks for the type of an attribute or, given `arguments`, of what a call returns.
+
+    With no owner, the callee is the function of that name in `FUNCTIONS`.
+    """
+
+    owner: types.Type | None
+    name: str
+    arguments: Types | None = None
+
+
 @dataclass(frozen=True)
 class Fragment:
     """It defines the function `kernel`, and leaves `symbol(n)` open for its question number n."""
 
     bitcode: bytes
     result: types.Type
-    answers: dict[Field | Call, types.Type]
+    answers: dict[Question, types.Type]
     """In the order of asking, since a question may depend on the answers before it."""
 
 
@@ -73,27 +69,23 @@ def place(function: FunctionType, arguments: Types) -> str:
     return f"fragments/{cache.key((name_of(function), tuple(map(str, arguments))))}"
 
 
-def is_named(kind: types.Type) -> bool:
-    """Whether a type's name says all about it, in any process. That of a user's class does not."""
+def is_portable(kind: types.Type) -> bool:
+    """Whether a type's name says all about it, in any process. That of a user's tuple does not."""
     if isinstance(kind, types.BaseTuple):
-        return getattr(kind, "instance_class", Run) is Run and all(map(is_named, kind))
-    plain = Instance, Method, Vector, types.Number, types.Boolean, types.NoneType, types.RangeType
+        return getattr(kind, "instance_class", Run) is Run and all(map(is_portable, kind))
+    plain = Numbered, Method, Vector, types.Number, types.Boolean, types.NoneType, types.RangeType
     return isinstance(kind, plain) or kind in (POINTER, SPAN)
-
-
-def holds_instance(kind: types.Type) -> bool:
-    return "instance " in kind.name
 
 
 def stored(function: FunctionType, arguments: Types) -> Iterator[Fragment]:
     """The fragments that were compiled before, for various answers."""
-    if all(map(is_named, arguments)):
+    if all(map(is_portable, arguments)):
         files = (cache.folder() / place(function, arguments)).glob("*")
         yield from map(pickle.loads, filter(None, map(cache.intact, files)))
 
 
 def store(function: FunctionType, arguments: Types, fragment: Fragment) -> None:
-    passed = [kind for call in fragment.answers if type(call) is Call for kind in call.arguments]
-    if all(map(is_named, [*arguments, *passed, *fragment.answers.values(), fragment.result])):
+    passed = [kind for question in fragment.answers for kind in question.arguments or ()]
+    if all(map(is_portable, [*arguments, *passed, *fragment.answers.values(), fragment.result])):
         name = f"{place(function, arguments)}/{digest(fragment.answers)}"
         cache.write(name, pickle.dumps(fragment))

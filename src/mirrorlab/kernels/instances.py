@@ -5,7 +5,8 @@ import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
@@ -14,7 +15,6 @@ from llvmlite.ir import Value
 from numba import types
 from numba.core import cgutils, imputils
 from numba.core.base import BaseContext
-from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.core.typing import Context, templates
 from numba.core.typing.templates import Signature
@@ -29,12 +29,17 @@ from numba.extending import (
 
 from mirrorlab.kernels import simd
 from mirrorlab.kernels.cache import ELEMENTARY
-from mirrorlab.kernels.fragment import Call, Field, Instance, Method, Types
+from mirrorlab.kernels.fragment import Method, Question, Types
+from mirrorlab.kernels.layout import Layout
 from mirrorlab.kernels.lowering import PACK, POINTER
-from mirrorlab.kernels.snapshot import FUNCTIONS, name_of
+from mirrorlab.kernels.refusal import KernelError
+from mirrorlab.kernels.snapshot import FUNCTIONS, digest, name_of
 
 if TYPE_CHECKING:
     from mirrorlab.kernels.compiler import Scope
+
+Kinds = TypeVar("Kinds")
+"""A type, or a tuple or a question that holds types."""
 
 SCOPES: list["Scope"] = []
 """Those of the kernels that are being compiled, with the innermost callee's last."""
@@ -56,6 +61,22 @@ def introduce(name: str) -> None:
     cpu_target.typing_context.insert_global(FUNCTIONS[name], Callee(None, name))
 
 
+class Instance(types.Opaque):
+    """The address of a dataclass's words."""
+
+    def __init__(self, layout: Layout, scope: "Scope | None" = None) -> None:
+        self.layout, self.identity = layout, (digest(layout), scope)
+        super().__init__(layout.origin.name)
+
+    @property
+    def key(self) -> object:
+        return self.identity
+
+
+def kernel_of(owner: Instance | None, name: str) -> FunctionType:
+    return owner.layout.origin.kernels[name] if owner else FUNCTIONS[name]
+
+
 class Callee(types.Callable, types.Opaque):
     """A function, or a method. The value of a method is its owner's address."""
 
@@ -63,28 +84,59 @@ class Callee(types.Callable, types.Opaque):
         self.owner, self.function = owner, function
         super().__init__(f"{function} of {owner}")
 
+    @property
+    def key(self) -> object:
+        return self.owner, self.function
+
     def get_call_type(
         self, context: Context, given: Types, named: Mapping[str, types.Type]
     ) -> Signature:
-        scope = SCOPES[-1]
-        parameters = inspect.signature(scope.function(self.owner, self.function)).parameters
+        parameters = inspect.signature(kernel_of(self.owner, self.function)).parameters
         python = inspect.Signature(list(parameters.values())[bool(self.owner) :])
-        arguments = templates.fold_arguments(
-            python,
-            given,
-            named,
-            lambda _, __, kind: types.unliteral(kind),
-            lambda _, __, default: types.unliteral(context.resolve_value_type(default)),
-            lambda _, __, kinds: types.StarArgTuple(tuple(map(types.unliteral, kinds))),
-        )
-        result = scope.ask(Call(self.owner, self.function, arguments))
-        return Signature(result, arguments, recvr=self, pysig=python)
+
+        def signature(kind_of: Callable[[types.Type], types.Type]) -> Signature:
+            arguments = templates.fold_arguments(
+                python,
+                given,
+                named,
+                lambda _, __, kind: kind_of(kind),
+                lambda _, __, default: kind_of(context.resolve_value_type(default)),
+                lambda _, __, kinds: types.StarArgTuple(tuple(map(kind_of, kinds))),
+            )
+            result = SCOPES[-1].ask(Question(self.owner, self.function, arguments))
+            return Signature(result, arguments, recvr=self, pysig=python)
+
+        try:
+            return signature(types.unliteral)
+        except KernelError:  # It may need a constant's value, as it does to index a mixed tuple.
+            if not any(isinstance(kind, types.Literal) for kind in given):
+                raise
+            return signature(lambda kind: kind)
 
     def get_call_signatures(self) -> tuple[Sequence[Signature], bool]:
         return (), True
 
     def get_impl_key(self, signature: Signature) -> type:
         return Callee
+
+
+def replaced(kinds: Kinds, old: type, new: Callable[[Any], types.Type]) -> Kinds:
+    """With new(kind) for each kind of the class `old`, however deep it lies."""
+
+    def visit(kind: Any) -> Any:
+        if isinstance(kind, old):
+            return new(kind)
+        if isinstance(kind, Callee):
+            return Callee(visit(kind.owner), kind.function)
+        if isinstance(kind, tuple):
+            return getattr(kind, "_make", tuple)(map(visit, kind))
+        if not isinstance(kind, types.BaseTuple) or (parts := visit(kind.types)) == kind.types:
+            return kind
+        if isinstance(kind, types.StarArgTuple | types.StarArgUniTuple):
+            return types.StarArgTuple(parts)
+        return types.BaseTuple.from_types(parts, getattr(kind, "instance_class", None))
+
+    return cast(Kinds, visit(kinds))
 
 
 for kind in (Instance, Callee):
@@ -95,13 +147,13 @@ for kind in (Instance, Callee):
 class FieldTyping(templates.AttributeTemplate):
     key = Instance
 
-    def generic_resolve(self, owner: Instance, name: str) -> types.Type:
-        if (kind := SCOPES[-1].ask(Field(owner, name))) == types.undefined:
-            raise TypingError(f"{SCOPES[-1].layout(owner).origin.name} has no attribute {name!r}")
+    def generic_resolve(self, owner: Instance, name: str) -> types.Type | None:
+        if (kind := SCOPES[-1].ask(Question(owner, name))) == types.undefined:
+            return None
         return Callee(owner, name) if isinstance(kind, Method) else kind
 
 
-def address(builder: Builder, words: Value, field: Field) -> Value:
+def address(builder: Builder, words: Value, field: Question) -> Value:
     name, module = SCOPES[-1].symbol(field), builder.module
     offset = module.globals.get(name) or ir.GlobalVariable(module, ir.IntType(64), name)
     offset.global_constant = True
@@ -112,7 +164,7 @@ def address(builder: Builder, words: Value, field: Field) -> Value:
 def read_field(
     context: BaseContext, builder: Builder, owner: Instance, words: Value, name: str
 ) -> Value:
-    if isinstance(kind := SCOPES[-1].ask(field := Field(owner, name)), Method):
+    if isinstance(kind := SCOPES[-1].ask(field := Question(owner, name)), Method):
         return words
     place = address(builder, words, field)
     if isinstance(kind, Instance):
@@ -123,7 +175,7 @@ def read_field(
 @type_callable(simd.set_state)
 def type_set_state(context: Context) -> Callable[[Instance, types.Type], types.Type | None]:
     return lambda owner, values: (
-        types.none if SCOPES[-1].ask(Field(owner, "state")) == values else None
+        types.none if SCOPES[-1].ask(Question(owner, "state")) == values else None
     )
 
 
@@ -131,7 +183,7 @@ def type_set_state(context: Context) -> Callable[[Instance, types.Type], types.T
 def set_state(
     context: BaseContext, builder: Builder, signature: Signature, values: Sequence[Value]
 ) -> None:
-    place = address(builder, values[0], Field(signature.args[0], "state"))
+    place = address(builder, values[0], Question(signature.args[0], "state"))
     builder.store(values[1], builder.bitcast(place, values[1].type.as_pointer()))
 
 
@@ -142,7 +194,7 @@ def call(
     """A call of a symbol that the linker will define. A failure is passed on to the caller."""
     callee, *arguments = signature.args
     result, convention = signature.return_type, context.call_conv
-    name = SCOPES[-1].symbol(Call(callee.owner, callee.function, tuple(arguments)))
+    name = SCOPES[-1].symbol(Question(callee.owner, callee.function, tuple(arguments)))
     kinds, values = (signature.args, values) if callee.owner else (arguments, values[1:])
     shape = convention.get_function_type(result, kinds)
     function = cgutils.get_or_insert_function(builder.module, shape, name)

@@ -1,13 +1,14 @@
 """How a dataclass looks to compiled code: its numeric fields, nested ones too, as 8-byte words."""
 
 import struct
+from collections.abc import Iterator
 from dataclasses import is_dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
-from mirrorlab.kernels.snapshot import Reader, Snapshot, snapshot
+from mirrorlab.kernels.snapshot import Snapshot, snapshot
 
 BYTES = {"float": 8, "integer": 8, "pointer": 8, "span": 16}
 
@@ -23,19 +24,12 @@ class Layout(NamedTuple):
         before = takewhile(lambda member: member[0] != field, self.members)
         return sum(k.offset(None) if isinstance(k, Layout) else BYTES[k] for _, k in before)
 
-    def has_field(self, field: str) -> bool:
-        """Whether any class in the nest has it."""
-        return any(
-            name == field or (isinstance(kind, Layout) and kind.has_field(field))
-            for name, kind in self.members
-        )
-
-    def watch(self, reader: Reader) -> None:
-        """Make `reader` notice any later change to the kernels of this nest of classes."""
-        reader.include(self.origin.reader)
+    def origins(self) -> Iterator[Snapshot]:
+        """The classes of this nest."""
+        yield self.origin
         for _, kind in self.members:
             if isinstance(kind, Layout):
-                kind.watch(reader)
+                yield from kind.origins()
 
 
 def is_exposed(kind: type) -> bool:

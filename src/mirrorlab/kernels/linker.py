@@ -8,7 +8,7 @@ from numba import types
 from mirrorlab.kernels import fragment
 from mirrorlab.kernels.backend import KERNEL, compiling
 from mirrorlab.kernels.compiler import Compiled, compiled
-from mirrorlab.kernels.fragment import Instance
+from mirrorlab.kernels.instances import Instance
 from mirrorlab.kernels.layout import Layout
 from mirrorlab.kernels.refusal import KernelError, refusal
 from mirrorlab.kernels.snapshot import Reader
@@ -68,7 +68,7 @@ def object_code(layout: Layout, machine: llvm.TargetMachine, symbol: str) -> byt
     """
     try:
         with compiling():
-            root = compiled(EXECUTE, (Instance("0"), types.int64), (layout, None))
+            root = compiled(EXECUTE, (Instance(layout), types.int64))
     except KernelError as error:
         raise refusal(layout, error) from None
     module = linked(root, ENTRY.format(symbol=symbol, size=layout.offset(None)))
@@ -76,7 +76,7 @@ def object_code(layout: Layout, machine: llvm.TargetMachine, symbol: str) -> byt
         if value.name != symbol and not value.is_declaration:
             value.linkage = "internal"
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-    tuning.loop_unrolling = layout.has_field("unroll")
+    tuning.loop_unrolling = any("unroll" in origin.data for origin in layout.origins())
     tuning.loop_vectorization = tuning.loop_interleaving = False
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)

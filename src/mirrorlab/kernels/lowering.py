@@ -174,7 +174,7 @@ define(simd.no_sum, PACK, types.int64)(lambda *_: DOUBLES(-0.0))
 define(simd.each_largest, PACK, PACK, types.int64)(lambda b, x, _: spread(b, fold(maximum)(b, x)))
 
 
-@define(simd.each_total, PACK, PACK, types.int64)
+@define(simd.each_total, types.float64, PACK, types.int64)
 def each_total(builder: Builder, sums: Value, dim: Value) -> Value:
     """`total`, less the stages that would add only padding."""
     result = cgutils.alloca_once(builder, DOUBLES.element)
@@ -182,7 +182,7 @@ def each_total(builder: Builder, sums: Value, dim: Value) -> Value:
         for branch, width in zip(branches, (2, LANES), strict=True):
             with branch:
                 builder.store(fold(Builder.fadd, width)(builder, sums), result)
-    return spread(builder, builder.load(result))
+    return builder.load(result)
 
 
 @define(simd.every, types.boolean, MASK)

@@ -1,13 +1,10 @@
 """A short account of why a kernel does not compile, in place of Numba's pages of nested errors."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path
 from types import FunctionType
 
 from mirrorlab.kernels.layout import Layout
 
-PACKAGE = Path(__file__).parents[1]
 ALLOWED = (
     "A kernel works on each coordinate alone. It may use arithmetic, comparisons, and NumPy's abs, "
     "sqrt, exp, expm1, log, copysign, minimum, maximum, clip and where (in place of if). Of self "
@@ -26,16 +23,7 @@ class KernelError(Exception):
         super().__init__(f"In {function.__code__.co_qualname}: {cause}")
 
 
-def users_classes(layout: Layout) -> Iterator[str]:
-    """The names of the classes in a nest that have a kernel from outside the package."""
-    files = (Path(kernel.__code__.co_filename) for kernel in layout.origin.kernels.values())
-    if not all(file.is_relative_to(PACKAGE) for file in files):
-        yield layout.origin.name
-    for _, kind in layout.members:
-        if isinstance(kind, Layout):
-            yield from users_classes(kind)
-
-
 def refusal(layout: Layout, error: KernelError) -> ValueError:
-    names = " or ".join(dict.fromkeys(users_classes(layout))) or layout.origin.name
+    users = (origin.name for origin in layout.origins() if origin.is_users())
+    names = " or ".join(dict.fromkeys(users)) or layout.origin.name
     return ValueError(f"a kernel of {names} cannot be compiled. {error}. {ALLOWED}")

@@ -34,8 +34,8 @@ def kernel(function: Function) -> Function:
 def interleaves(function: Function) -> Function:
     """Mark a kernel that also serves interleaved runs, where a pack is one coordinate of each.
 
-    It hands `run.dim` only to the words that take a `dim`. What would be one number a run, it keeps
-    as a pack: sums start from `no_sum` and end in `each_total`, and it branches only on `every`.
+    It hands `run.dim` only to the words that take a `dim`. What would be one number a run, may be
+    a pack: sums start from `no_sum` and end in `each_total`, and it branches only on `every`.
     Between rounds it keeps only the state, the point and the rule's vectors.
     """
     vars(function)["interleaves"] = True
@@ -159,7 +159,7 @@ def no_sum(dim: int) -> Pack:
 
 
 def each_total(sums: Pack, dim: int) -> Pack:
-    """In each lane, the sum for that lane's run. The padding must have added 0."""
+    """The run's sum, or a pack of those of interleaved runs. The padding must have added 0."""
 
 
 def each_largest(pack: Pack, dim: int) -> Pack:

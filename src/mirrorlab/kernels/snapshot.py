@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache, partial
 from itertools import starmap
 from operator import is_
+from pathlib import Path
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, ModuleType
 from typing import NamedTuple, cast
 
@@ -23,6 +24,7 @@ LIBRARIES = {"builtins", "cmath", "math", "numba", "numpy", "operator", "_operat
 MOST_BYTES = 10**6
 """Of a larger array, Numba would compile the address and not the content."""
 MISSING = object()
+PACKAGE = Path(__file__).parents[1]
 
 Uses = dict[str, "Uses"]
 """The attributes that code reads of an object, each with those that it reads of that."""
@@ -95,6 +97,7 @@ class Reader:
         self.places: set[tuple[int, str]] = set()
         self.arrays: list[tuple[np.ndarray, object]] = []
         self.functions: dict[FunctionType, Copy | None] = {}
+        self.reads_simd = False
 
     def is_new(self, owner: object, name: str) -> bool:
         """Whether this is the first read of that place, which is the one to remember."""
@@ -146,6 +149,7 @@ class Reader:
             described = tuple(item.description for item in items)
             return Copy(rebuilt, ("tuple", getattr(value, "_fields", None), described))
         if known := library_name(value):
+            self.reads_simd |= known.startswith(simd.__name__)
             return Copy(value, ("library", known))
         if isinstance(function := getattr(value, "py_func", value), FunctionType):
             return self.function(function)  # Of `numba.njit`, the function that it was given.
@@ -217,6 +221,11 @@ class Snapshot:
     data: tuple[str, ...] = field(repr=False, compare=False)
     """The class's fields, and the constants of the class that its kernels name."""
     reader: Reader = field(repr=False, compare=False)
+
+    def is_users(self) -> bool:
+        """Whether a kernel comes from outside this package."""
+        files = (Path(kernel.__code__.co_filename) for kernel in self.kernels.values())
+        return not all(file.is_relative_to(PACKAGE) for file in files)
 
 
 SNAPSHOTS: dict[object, Snapshot] = {}

@@ -68,7 +68,8 @@ class SingleStep:
         self.program = Program(CheckedStep(update, batch, region, *domain.bounds, self.succeeded))
         self.sources = Reader()
         """The code that the program and its bounds were made from, which a notebook may patch."""
-        self.program.layout.watch(self.sources)
+        for origin in self.program.layout.origins():
+            self.sources.include(origin.reader)
         q_inverse = self.sources.attribute(type(coordinates.geometry), "q_inverse")
         self.sources.attribute(q_inverse, "__code__")
         self.state, self.point, self.gradient = (

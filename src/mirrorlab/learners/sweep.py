@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 
 from mirrorlab.algorithms.update import RuleUpdate, Update
 from mirrorlab.kernels.arrangements import arranged
@@ -49,13 +50,18 @@ class Group:
         )
         self.pending += 1
 
+    @cached_property
+    def may_interleave(self) -> bool:
+        # Each record takes the runs apart again.
+        is_sparse = RECORD_SPACING * self.records.count < self.records.marks[-2]
+        if self.batch.runs == 1 or not is_sparse:
+            return False
+        return isinstance(self.update, RuleUpdate) and self.update.can_interleave()
+
     def face(self, block: Oracle, earlier: int) -> None:
         batch = self.batch
         if self.is_long:
-            # Each record takes the runs apart again.
-            is_sparse = RECORD_SPACING * self.records.count < self.records.marks[-2]
-            serves = isinstance(self.update, RuleUpdate) and self.update.can_interleave()
-            batch = arranged(batch, is_sparse and serves and block.can_interleave())
+            batch = arranged(batch, self.may_interleave and block.can_interleave())
         parts = self.batch, batch, block, self.update, self.sizes, self.records
         self.loop = Program(
             Loop(*parts, earlier, self.cumulative, self.settled, self.pending, self.position)

@@ -44,6 +44,9 @@ class Losses(ABC):
             raise ValueError(f"losses have {self.dim} coordinates, but {domain} has {domain.dim}")
         return self
 
+    def is_built_in(self) -> bool:
+        return type(self).__module__.startswith("mirrorlab.")
+
     def is_reentrant(self) -> bool:
         """Whether one thread may play these losses while another finds their best point."""
         return False

@@ -62,7 +62,7 @@ class Generated(Losses):
 
     def watched(self) -> "Generated":
         """For a user's family, a copy that refuses to give other rows for the same rounds."""
-        if type(self).__module__.startswith("mirrorlab.") or self.checksums is not None:
+        if self.is_built_in() or self.checksums is not None:
             return self
         watched = copy(self)
         watched.checksums = {}
@@ -71,7 +71,7 @@ class Generated(Losses):
         return watched
 
     def is_reentrant(self) -> bool:
-        return self.watched().checksums is None  # A user's `rows` need not be.
+        return self.is_built_in()
 
     def blocks(self) -> Iterator[LinearLosses]:
         step = max(1, BLOCK // self.dim)

@@ -7,7 +7,7 @@ import numpy as np
 from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import Pack, every, interleaves, kernel, offset
+from mirrorlab.kernels.simd import Pack, every, interleaves, kernel, offset, spread
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.margin import MarginLosses
 from mirrorlab.losses.solvers.support import least_hinge
@@ -32,13 +32,14 @@ class HingeLosses(MarginLosses):
     def observe(self, run: Run, t: int) -> Pack:
         row, label = offset(self.features, t * self.dim), self.labels[t]
         margin = label * dot(row, run)
+        is_active = spread(margin) < 1.0
         # A branch lets the processor guess, and begin the step before it knows the margin.
-        if every(margin < 1.0):
+        if every(is_active):
             write_gradient(run, -label, row)
-        elif every(margin >= 1.0):
+        elif every(~is_active):
             write_gradient(run, 0.0, row)
         else:
-            write_gradient(run, np.where(margin < 1.0, -label, 0.0), row)
+            write_gradient(run, np.where(is_active, -label, 0.0), row)
         return margin
 
     def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:

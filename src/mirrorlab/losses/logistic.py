@@ -7,7 +7,7 @@ import numpy as np
 from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import Pack, interleaves, kernel, offset
+from mirrorlab.kernels.simd import Pack, interleaves, kernel, offset, spread
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.margin import MarginLosses
 from mirrorlab.losses.solvers.newton import LogisticSolver
@@ -33,7 +33,7 @@ class LogisticLosses(MarginLosses):
     def observe(self, run: Run, t: int) -> Pack:
         row, label = offset(self.features, t * self.dim), self.labels[t]
         margin = label * dot(row, run)
-        write_gradient(run, -label / (1.0 + np.exp(margin)), row)
+        write_gradient(run, -label / (1.0 + np.exp(spread(margin))), row)
         return margin
 
     def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from mirrorlab.arguments import Array, number, positive
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import Pack, interleaves, kernel, offset
+from mirrorlab.kernels.simd import Pack, interleaves, kernel, offset, spread
 from mirrorlab.losses.base import BestFixed, Oracle
 from mirrorlab.losses.squared import SquaredLosses
 from mirrorlab.losses.stored import dot, write_gradient
@@ -69,7 +69,7 @@ class MistakeLosses(Predictor):
     def observe(self, run: Run, t: int) -> Pack:
         row, label = offset(self.features, t * self.dim), self.targets[t]
         is_positive = 1.0 if label > 0.0 else 0.0
-        mistake = np.where(dot(row, run) >= self.threshold, 1.0 - is_positive, is_positive)
+        mistake = np.where(spread(dot(row, run)) >= self.threshold, 1.0 - is_positive, is_positive)
         write_gradient(run, -label * mistake, row)
         return mistake
 
@@ -95,7 +95,7 @@ class ClippedSquaredLosses(Predictor):
     @kernel
     def observe(self, run: Run, t: int) -> Pack:
         row = offset(self.features, t * self.dim)
-        output = dot(row, run)
+        output = spread(dot(row, run))
         error = np.minimum(output, self.ceiling) - self.targets[t]
         write_gradient(run, 2.0 * error, row)
         return error * error

@@ -58,7 +58,7 @@ class Stored(Oracle):
         """The best point at each rising horizon. Past the last row, the rows begin again."""
 
     def is_reentrant(self) -> bool:
-        return True
+        return self.is_built_in()
 
     def tallies(self, rounds: Rounds) -> Iterator[Tally]:
         size = self.rounds
@@ -72,8 +72,8 @@ class Stored(Oracle):
         return self.best_after(domain, self.horizons(rounds))
 
     def best_after(self, domain: Domain, rounds: Rounds) -> BestFixed:
-        self.for_domain(domain)
-        return BestFixed(*map(np.array, zip(*self.minimize(domain, rounds), strict=True)))
+        optima = cast(Stored, self.for_domain(domain)).minimize(domain, rounds)
+        return BestFixed(*map(np.array, zip(*optima, strict=True)))
 
     def repeated(self, times: int) -> Losses:
         """These rows in order, for `times` epochs. Nothing is copied."""

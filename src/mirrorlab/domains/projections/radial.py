@@ -15,6 +15,7 @@ from mirrorlab.kernels.simd import (
     kernel,
     load,
     no_sum,
+    spread,
     store,
 )
 
@@ -56,4 +57,4 @@ class Radial(Clip):
             store(run.state, i, x)
             store(run.point, i, x)
             squares += x * x
-        return each_total(squares, run.dim)
+        return spread(each_total(squares, run.dim))

@@ -101,7 +101,7 @@ class Rescale(Clip, ABC):
         for i in packs(run.dim):
             z = np.where(is_extreme, load(run.scratch, i), load(run.target, i))
             masses += self.place(run, i, z)
-        return each_total(masses, run.dim)
+        return spread(each_total(masses, run.dim))
 
     @kernel
     def respect_floor(self, run: Run, scale: Pack) -> Pack:
@@ -114,7 +114,7 @@ class Rescale(Clip, ABC):
                 is_free = y * scale > self.floor
                 counts += np.where(is_free, 1.0, 0.0)
                 masses += np.where(is_free, y, 0.0)
-            free, mass = each_total(counts, run.dim), each_total(masses, run.dim)
+            free, mass = spread(each_total(counts, run.dim)), each_total(masses, run.dim)
             room = 1.0 - (coordinates(run.dim) - free) * self.floor
             is_done = (free == was_free) | (free == 0.0) | (scale * mass <= room)
             if every(is_done):

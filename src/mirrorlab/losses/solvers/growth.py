@@ -67,7 +67,10 @@ class GrowthSolver:
             else:
                 self.add(self.entering(x, gradient))
                 narrow, vertices = self.held(market)
-                goal = self.newton_goal(narrow, vertices, times, growth)
+                try:
+                    goal = self.newton_goal(narrow, vertices, times, growth)
+                except np.linalg.LinAlgError:  # Rounding has swamped the growths. The gap says so.
+                    break
                 goal_growth = narrow.growth(goal @ vertices)
                 length = step_length(goal_growth / growth - 1, times)
             growth = (1 - length) * growth + length * goal_growth
