@@ -122,10 +122,6 @@ class Batch:
         return self.views[1][GRADIENT]
 
     @property
-    def memory(self) -> Array:
-        return self.views[1][MEMORY]
-
-    @property
     def extra(self) -> Array:
         return self.views[1][VECTORS:]
 

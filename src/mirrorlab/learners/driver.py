@@ -102,9 +102,8 @@ def drive(
         cumulative += values
         require_finite(cumulative, batch, t)
         if t == records.marks[mark]:
-            records.cumulative_loss[:, mark], records.x[:, mark] = cumulative, x
-            records.memory[:, mark] = batch.memory[:, : records.memory_dim]
-            records.extra[:, mark] = batch.extra[: records.extras, :, : batch.dim].swapaxes(0, 1)
+            kept = batch.views[1][records.places.astype(int), :, : batch.dim].swapaxes(0, 1)
+            records.cumulative_loss[:, mark], records.vectors[:, :, mark] = cumulative, kept
             mark += 1
         sizes.prepare(t - 1, losses.rounds)
         if t < losses.rounds:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mirrorlab.algorithms.update import Update
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.batch import Batch, packs
+from mirrorlab.kernels.batch import MEMORY, POINT, VECTORS, Batch, packs
 from mirrorlab.kernels.simd import (
     every,
     kernel,
@@ -30,44 +30,39 @@ class Records:
     marks: Array
     count: int
     cumulative_loss: Array
-    x: Array
-    memory_dim: int
-    memory: Array
-    extras: int
-    extra: Array
-    """The first `extras` of the rule's own vectors."""
+    kept: int
+    places: Array
+    """Where in a batch the `kept` vectors are: the point, some of the rule's, and any memory."""
+    vectors: Array
+    """By run, place, mark and coordinate."""
 
     @classmethod
     def empty(
         cls, runs: int, rounds: np.ndarray, dim: int, with_memory: bool, extras: int = 0
     ) -> "Records":
-        count, memory_dim = len(rounds), dim if with_memory else 0
-        tails = (), (dim,), (memory_dim,), (extras, dim)
-        loss, x, memory, extra = (np.empty((runs, count, *tail)) for tail in tails)
-        return cls(np.append(rounds, 0.0), count, loss, x, memory_dim, memory, extras, extra)
+        places = [POINT, *range(VECTORS, VECTORS + extras), *[MEMORY] * with_memory]
+        count, kept = len(rounds), len(places)
+        loss, vectors = np.empty((runs, count)), np.empty((runs, kept, count, dim))
+        return cls(np.append(rounds, 0.0), count, loss, kept, np.array(places, float), vectors)
 
     def of_runs(self, part: slice) -> "Records":
         """A view of some of the runs."""
-        loss, x, memory = self.cumulative_loss[part], self.x[part], self.memory[part]
-        return replace(self, cumulative_loss=loss, x=x, memory=memory, extra=self.extra[part])
+        return replace(self, cumulative_loss=self.cumulative_loss[part], vectors=self.vectors[part])
+
+    @property
+    def x(self) -> Array:
+        return self.vectors[:, 0]
 
     @kernel
     def write(self, batch: Batch, cumulative: Array, mark: int) -> None:
-        for index in range(batch.size()):
-            run, row = batch.run(index), index * self.count + mark
-            self.cumulative_loss[row] = cumulative[index]
-            write_row(self.x, row, run.point, run.dim)
-            if self.memory_dim:
-                write_row(self.memory, row, run.memory, run.dim)
-            for k in range(self.extras):
-                vector = offset(run.extra, k * run.spacing)
-                write_row(self.extra, row * self.extras + k, vector, run.dim)
-
-
-@kernel
-def write_row(rows: Array, row: int, vector: Array, dim: int) -> None:
-    for i in packs(dim):
-        store_row(offset(rows, row * dim), i, dim, load(vector, i))
+        for index in range(batch.runs):
+            self.cumulative_loss[index * self.count + mark] = cumulative[index]
+            for k in range(self.kept):
+                first = (int(self.places[k]) * batch.runs + index) * batch.stride
+                row = (index * self.kept + k) * self.count + mark
+                for i in packs(batch.dim):
+                    pack = load(batch.state, first + i)
+                    store_row(offset(self.vectors, row * batch.dim), i, batch.dim, pack)
 
 
 @dataclass(frozen=True)

@@ -95,8 +95,8 @@ def run(
         "x": ((*swept, "round", "coordinate"), x.clip(*domain.bounds, out=x)),
         "cumulative_loss": ((*swept, "round"), loss),
     }
-    for index, name in enumerate(names):
-        variables[name] = (*swept, "round", "coordinate"), records.extra[cell][..., index, :]
+    for index, name in enumerate(names, start=1):
+        variables[name] = (*swept, "round", "coordinate"), records.vectors[cell, index]
     for name, values in sizes.recorded(rounds).items():
         variables[name] = (*swept, "round"), values[cell]
     if named:
@@ -105,7 +105,7 @@ def run(
         variables["comparator_loss"] = (*own, "round"), paid
     elif regret:
         if adaptive:
-            best = best_linear(domain, records.memory[cell])
+            best = best_linear(domain, records.vectors[cell, -1])
         learner.require_reachable(best.point)
         losses.check_best(domain, rounds, best, x.reshape(-1, domain.dim))
         variables |= {
