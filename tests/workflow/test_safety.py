@@ -19,8 +19,17 @@ def test_a_killed_build_elsewhere_resumes_on_eight_cores_to_the_same_bytes(unbui
             time.sleep(0.002)
         os.killpg(build.pid, signal.SIGKILL)
     assert not (unbuilt / "figures/manifest.json").exists()
-    unbuilt.run("snakemake", "--cores", "8")
+    unbuilt.run("snakemake", "--cores", "8", "--set-threads", "runs=2")
     assert unbuilt.products() == reference.products()
+
+
+def test_jobs_share_the_cores_that_exist_and_may_still_ask_for_more(unbuilt):
+    unbuilt.append("toy/step.py", "import os\nprint(os.environ['NUMBA_NUM_THREADS'])\n")
+    many, run = str(4 * os.cpu_count() + 4), "results/runs/toy/gd.nc"
+    unbuilt.run("snakemake", run, "--cores", many)
+    assert int((unbuilt / "logs/runs/toy/gd.log").read_text()) <= max(1, os.cpu_count() // 4)
+    unbuilt.run("snakemake", run, "--force", "--cores", many, "--set-threads", f"runs={many}")
+    assert (unbuilt / "logs/runs/toy/gd.log").read_text() == f"{many}\n"
 
 
 def test_a_second_build_of_the_same_folder_is_refused(built):

@@ -34,7 +34,7 @@ rule runs:
         record="<results>/provenance/runs/{name}/{algorithm}.json",
     log:
         "<logs>/runs/{name}/{algorithm}.log",
-    threads: min(4, max(1, (workflow.resource_settings.cores or 1) // 4))
+    threads: min(4, max(1, build.cores // 4))
     resources:
         mem_mb=4000,
         runtime=60,

@@ -21,6 +21,7 @@ from functools import reduce
 from pathlib import Path
 
 from snakemake.io import IOFile, ancient
+from snakemake.utils import available_cpu_count
 from snakemake.workflow import Workflow
 
 from mirrorlab.pipeline import audit, config_file, handover, terminal, warm
@@ -64,6 +65,8 @@ class Builder:
                 atexit.register(self._digest.save)
                 if build.folder != ".":
                     print(f"This config builds in {build.folder}/", file=sys.stderr)
+        self.cores: int = min(workflow.resource_settings.cores or 1, available_cpu_count())
+        """Those that the build may use, and that this machine has."""
         self.experiments = self.plan.experiments
         self.notebooks = [
             Path(job).name for job in self.plan.requests if job.startswith("notebooks/")
@@ -136,6 +139,10 @@ class Builder:
             print(f"No lock here ({error.strerror}): run one build at a time.", file=sys.stderr)
         self._earlier = terminal.ledger_of(self._build)
         terminal.show_progress(self._workflow)
+        if self._workflow.local_exec:
+            # Jobs that take turns on a core empty each other's caches, and take a sixth longer.
+            widest = max((job.threads for job in self._workflow.dag.needrun_jobs()), default=1)
+            self._workflow.register_resource("_cores", max(self.cores, widest))
         # Only Linux can safely fork these libraries. A cluster's jobs must stay where they are put.
         if not (sys.platform == "linux" and self._workflow.local_exec):
             os.environ.pop("MIRRORLAB_WARM", None)
