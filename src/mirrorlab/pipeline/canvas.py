@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from mirrorlab.pipeline.files import atomic
 
 # A PDF places each glyph itself. Subsetting the fonts' layout tables is a fifth of a figure's time.
-subset.Options._drop_tables_default += ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
+getattr(subset.Options, "_drop_tables_default", []).extend(["GDEF", "GPOS", "GSUB", "MATH", "kern"])
 
 
 def paper_style(overlay: str | None = None) -> AbstractContextManager[None]:

@@ -75,6 +75,7 @@ def start(caller: socket.socket, preloader: Preloader) -> BaseProcess:
     if environment.get("PYTHONPATH") != os.environ.get("PYTHONPATH"):
         modules = {}  # The caller may have another copy of this package.
     request = streams, preloader.is_sound, modules, list(arguments), folder, environment
+    atexit._clear()  # A job runs only the handlers that it registers itself.
     job = multiprocessing.get_context("fork").Process(target=become, args=request)
     job.start()
     for stream in streams:
@@ -109,7 +110,6 @@ def become(
     if random := sys.modules.get("numpy.random"):
         random.seed()  # Else all jobs' unseeded draws would be the same.
     gc.enable()
-    atexit._clear()
     try:
         if arguments[0] == "-m":
             sys.argv = arguments[1:]
