@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from operator import methodcaller
 
 from mirrorlab.algorithms.update import RuleUpdate, Update
 from mirrorlab.kernels.arrangements import arranged
@@ -67,7 +68,10 @@ class Group:
             Loop(*parts, earlier, self.cumulative, self.settled, self.pending, self.position)
         )
 
-    def play(self, last: int) -> None:
+    def play(self, block: Oracle, earlier: int, last: int) -> None:
+        """Play up to round `last`, from a block that follows `earlier` rounds."""
+        if self.position[0] == earlier:
+            self.face(block, earlier)
         self.loop(last)
         if (t := int(self.position[0]) + 1) <= last:
             self.require_inside(self.batch, t)
@@ -97,11 +101,10 @@ def sweep(
     played, stride = 0, max(1, WORK_PER_CALL * count // (runs * width))
     with ThreadPoolExecutor(threads) as pool:
         for block in whole_blocks(losses):
-            for group in groups:
-                group.face(block, played)
-            end = played + block.rounds
+            earlier, end = played, played + block.rounds
             while played < end:
                 played = min(played + stride, end, sizes.prepare(played, losses.rounds))
-                list((pool.map if threads > 1 else map)(Group.play, groups, [played] * count))
+                play = methodcaller("play", block, earlier, played)
+                list((pool.map if threads > 1 else map)(play, groups))
                 if progress:
                     progress(played)
