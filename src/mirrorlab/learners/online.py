@@ -24,6 +24,7 @@ from mirrorlab.learners.sweep import WORK_PER_THREAD, thread_limit
 from mirrorlab.losses.adversary import Adversary
 from mirrorlab.losses.base import Losses
 from mirrorlab.losses.linear import best_linear
+from mirrorlab.losses.stored import Stored
 
 RESULT_NAMES = {
     *("eta", "round", "coordinate", "x", "cumulative_loss", "step_size", "regret"),
@@ -80,8 +81,10 @@ def run(
     wants_best, adaptive = regret and not named, isinstance(losses, Adversary)
     records = Records.empty(count, rounds, domain.dim, wants_best and adaptive, len(names))
     play, solve = partial(runs.play, losses, records), partial(losses.best_fixed, domain, rounds)
+    # A user's class need not be safe on two threads, and generators would only wait for each other.
+    can_share = isinstance(losses, Stored) and losses.is_built_in() and not progress
     is_long = losses.rounds * losses.dim >= WORK_PER_THREAD
-    if wants_best and is_long and losses.is_reentrant() and count < thread_limit() and not progress:
+    if wants_best and can_share and is_long and count < thread_limit():
         best = solve_beside(solve, play)
     else:
         if wants_best and not adaptive:

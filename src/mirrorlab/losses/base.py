@@ -47,10 +47,6 @@ class Losses(ABC):
     def is_built_in(self) -> bool:
         return type(self).__module__.startswith("mirrorlab.")
 
-    def is_reentrant(self) -> bool:
-        """Whether one thread may play these losses while another finds their best point."""
-        return False
-
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """The shape that each array must have, by its name."""
         return {}

@@ -70,9 +70,6 @@ class Generated(Losses):
             next(watched.blocks())
         return watched
 
-    def is_reentrant(self) -> bool:
-        return self.is_built_in()
-
     def blocks(self) -> Iterator[LinearLosses]:
         step = max(1, BLOCK // self.dim)
         for start in range(0, self.rounds, step):

@@ -57,9 +57,6 @@ class Stored(Oracle):
     def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:
         """The best point at each rising horizon. Past the last row, the rows begin again."""
 
-    def is_reentrant(self) -> bool:
-        return self.is_built_in()
-
     def tallies(self, rounds: Rounds) -> Iterator[Tally]:
         size = self.rounds
         for before, now in pairwise([0, *rounds]):
