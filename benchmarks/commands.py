@@ -15,8 +15,10 @@ TOOLS = Path(sys.executable).parent
 MIRRORLAB, SNAKEMAKE = TOOLS / "mirrorlab", TOOLS / "snakemake"
 BUILDS = {
     "full": ["--cores", 2],
+    "full, `--cores 8`": ["--cores", 8],
     "smoke": ["--cores", 2, "--configfile", "config/smoke.yaml"],
-    "one figure": ["--cores", 2, "figures/lemma-4.png"],
+    "the figure lemma-4": ["--cores", 2, "figures/lemma-4.png"],
+    "the figure sqrt-t": ["--cores", 2, "figures/sqrt-t.png"],
     "example study": ["--cores", 2, "--configfile", "config/examples/reparameterization.yaml"],
 }
 
@@ -45,11 +47,11 @@ def build(study: Path, *options: object) -> list[float]:
 
 def builds(folder: str) -> None:
     rows = [
-        [name, *build(Path(folder) / name.replace(" ", "-"), *options)]
-        for name, options in BUILDS.items()
+        [name, *build(Path(folder) / f"build-{index}", *options)]
+        for index, (name, options) in enumerate(BUILDS.items())
     ]
     table("Builds from nothing", ["build", "wall seconds", "CPU seconds"], rows)
-    study, trivial = Path(folder) / "full", Path(folder) / "trivial"
+    study, trivial = Path(folder) / "build-0", Path(folder) / "trivial"
     stored = sum(path.stat().st_size for path in (study / "results").rglob("*"))
     trivial.mkdir()
     (trivial / "Snakefile").write_text('rule one:\n    output: touch("done")\n')

@@ -28,6 +28,11 @@ def test_a_build_whose_output_goes_to_a_file_prints_its_verdicts_there(built):
     assert "decay: holds" in (built / "output").read_text()
 
 
+def test_nothing_follows_the_summary_of_a_build_that_loaded_the_compiler(built, figure_1):
+    built.append("config/config.yaml", figure_1)
+    assert built.cold().build().endswith("Start with figures/paper.pdf.\n")
+
+
 def test_a_studys_name_is_a_target_and_a_rules_name_stays_the_rules(built):
     built.append(
         "config/config.yaml",

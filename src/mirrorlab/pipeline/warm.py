@@ -125,3 +125,4 @@ def become(
 if __name__ == "__main__":
     with suppress(KeyboardInterrupt):
         serve(socket.socket(fileno=int(sys.argv[1])))
+    os._exit(0)  # It has nothing to save, and its libraries have lost their exit handlers.
