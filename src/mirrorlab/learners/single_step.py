@@ -4,6 +4,7 @@ Checking the arguments in NumPy and laying out a program cost far more than the 
 is kept, and the checks are compiled. Whatever is not plainly valid is declined, and left to `step`.
 """
 
+from contextvars import copy_context
 from dataclasses import dataclass
 from typing import TypeGuard
 
@@ -16,7 +17,7 @@ from mirrorlab.domains.projections.region import Region
 from mirrorlab.kernels.batch import Batch, packs
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import every, kernel, lanes, load, store
-from mirrorlab.kernels.snapshot import Reader
+from mirrorlab.kernels.snapshot import Reader, snapshot
 
 CHECK, STEP = 0, 1
 MOST_COORDINATES = 10**4
@@ -62,6 +63,8 @@ class SingleStep:
         coordinates, ends = update.projection.coordinates, np.array(domain.bounds)
         with np.errstate(all="ignore"):
             is_open = ~np.isfinite(ends + coordinates.geometry.q_inverse(ends))
+        with np.errstate(divide="ignore"):
+            self.quietly = copy_context().run  # A kept context is cheaper than a new `errstate`.
         low, high = np.where(is_open, np.nextafter(ends, ends[::-1]), ends)
         region = Region.of(low, high, domain.constraint, SLACK / 2)
         self.succeeded, self.eta, self.state_of = np.zeros(1), batch.eta, coordinates.state
@@ -69,20 +72,20 @@ class SingleStep:
         self.sources = Reader()
         """The code that the program and its bounds were made from, which a notebook may patch."""
         for origin in self.program.layout.origins():
-            self.sources.include(origin.reader)
+            if origin != snapshot(Batch):  # It holds no mathematics, and much to watch.
+                self.sources.include(origin.reader)
         q_inverse = self.sources.attribute(type(coordinates.geometry), "q_inverse")
         self.sources.attribute(q_inverse, "__code__")
         self.state, self.point, self.gradient = (
             vector[0, : batch.dim] for vector in (batch.state, batch.point, batch.gradient)
         )
 
-    @np.errstate(divide="ignore")
     def __call__(self, x: Array, gradient: Array, eta: float) -> Array | None:
         """The next point, or None if it declines."""
         self.point[:], self.gradient[:], self.eta[0] = x, gradient, eta
         self.program(CHECK)
         if not self.succeeded[0]:
             return None
-        self.state[:] = self.state_of(self.point)
+        self.state[:] = self.quietly(self.state_of, self.point)
         self.program(STEP)
         return self.point.copy() if self.succeeded[0] else None
