@@ -49,9 +49,15 @@ def test_a_power_is_as_good_as_its_logarithm_allows():
     assert (abs(compiled("power", x) / exact - 1) < 2.3e-16 * (2 + abs(np.log(exact)))).all()
 
 
+def test_a_power_halfway_between_two_powers_of_two():
+    x = 2.0 ** np.arange(-45, 46, 10)
+    assert_allclose(compiled("power", x), 2 ** (np.arange(117, -118, -26) / 2), rtol=7e-16)
+
+
 def test_edges():
     x = [-1, 0, 1e-300, 1, 1e300, np.inf]
     assert_array_equal(compiled("power", x), [np.nan, np.inf, np.inf, 1, 0, 0])
     x = [-np.inf, -720, 0, 720, np.inf, np.nan]
     assert_array_equal(compiled("exp", x), [0, 0, 1, np.inf, np.inf, np.nan])
     assert_array_equal(compiled("log", [-1, 0, 1, np.inf]), [np.nan, -np.inf, 0, np.inf])
+    assert_allclose(compiled("log", [np.finfo(float).max]), 1024 * np.log(2), rtol=7e-16)

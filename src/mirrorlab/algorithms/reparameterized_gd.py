@@ -29,7 +29,7 @@ class ReparameterizedGD(Rule):
     @kernel
     def step(self, geometry: Geometry, u: Pack, x: Pack, g: Pack, eta: Pack) -> Pack:
         """vₜ₊₁ = uₜ − η∇f̃ₜ(uₜ), where ∇f̃ₜ(u) = ∇fₜ(x) ⊙ q′(u) by the chain rule."""
-        return above_denormals(u) - eta * g * geometry.slope(u, x)
+        return (above_denormals(u) if geometry.may_vanish() else u) - eta * g * geometry.slope(u, x)
 
     def projection(self, geometry: Geometry, domain: Domain) -> Clip:
         """uₜ₊₁ = argmin over u in K′ of ‖u − vₜ₊₁‖₂."""

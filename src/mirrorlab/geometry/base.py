@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.simd import Pack
+from mirrorlab.kernels.simd import Pack, kernel
 
 
 class Geometry(ABC):
@@ -56,6 +56,11 @@ class Geometry(ABC):
     @abstractmethod
     def bend(self, u: Pack, x: Pack) -> Pack:
         """q″(u)."""
+
+    @kernel
+    def may_vanish(self) -> bool:
+        """False if q(0) is not 0. Only if it is, can u decay geometrically to 0."""
+        return True
 
     def on(self, low: float, high: float) -> "Geometry":
         """The geometry that the compiled loop uses for coordinates in [low, high]."""

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import reduce
 
 import numpy as np
 from llvmlite import ir
@@ -155,6 +156,7 @@ define(operator.or_, MASK, MASK, MASK)(Builder.or_)
 define(operator.invert, MASK, MASK)(Builder.not_)
 define(operator.neg, PACK, PACK)(Builder.fneg)
 define(np.abs, PACK, PACK)(llvm(f"fabs.v{LANES}f64"))
+define(np.rint, PACK, PACK)(llvm(f"rint.v{LANES}f64"))
 define(np.sqrt, PACK, PACK)(llvm(f"sqrt.v{LANES}f64"))
 define(np.where, PACK, MASK, PACK, PACK)(Builder.select)
 define(np.clip, PACK, PACK, PACK, PACK)(
@@ -301,11 +303,12 @@ def cell_of(builder: Builder, x: Value, bits: Value, count: Value) -> Value:
 @define(simd.polynomial, PACK, PACK, types.UniTuple)
 def polynomial(builder: Builder, x: Value, coefficients: Value) -> Value:
     terms = [spread(builder, c) for c in cgutils.unpack_tuple(builder, coefficients)]
-    while len(terms) > 1:
+    while len(terms) > 3:
         pairs = zip(terms[::2], terms[1::2], strict=False)
         merged = [multiply_add(builder, odd, x, even) for even, odd in pairs]
         terms, x = merged + terms[2 * len(merged) :], builder.fmul(x, x)
-    return terms[0]
+    # For the last three, Horner's scheme is as short a chain, and spares a power of x.
+    return reduce(lambda high, low: multiply_add(builder, high, x, low), reversed(terms))
 
 
 @define(simd.power_of_two, PACK, PACK)
