@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mirrorlab as ml
+from mirrorlab.kernels import arrangements
 from mirrorlab.kernels.arrangements import Interleaved
 from mirrorlab.kernels.batch import packs
 from mirrorlab.kernels.simd import load, store, total
@@ -47,7 +48,7 @@ def eagerly(*problem, **options):
         return batch
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sweep, "ROUNDS_TO_SPECIALIZE", 0)
+        patch.setattr(arrangements, "LONG", 0)
         patch.setattr(sweep, "RECORD_SPACING", 0)
         patch.setattr(sweep, "WORK_PER_CALL", 2**10)
         patch.setattr(sweep, "arranged", noted)

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pytest
@@ -6,8 +7,9 @@ import xarray as xr
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mirrorlab as ml
-from mirrorlab.learners import sweep as sweep_module
+from mirrorlab.kernels import arrangements
 from mirrorlab.learners.learner import Learner
+from mirrorlab.learners.threads import WORK_PER_THREAD
 
 BOTH = pytest.mark.parametrize("algorithm", ["omd", "ogd"])
 SETTINGS = [
@@ -51,7 +53,7 @@ def test_each_cell_of_a_sweep_is_its_single_run_to_the_bit(
     algorithm, geometry, domain, monkeypatch
 ):
     monkeypatch.setenv("NUMBA_NUM_THREADS", "2")
-    monkeypatch.setattr(sweep_module, "ROUNDS_TO_SPECIALIZE", 10_000)  # The sweep's, alone.
+    monkeypatch.setattr(arrangements, "LONG", 10**6)  # The sweep's, alone.
     problem = algorithm, geometry, domain, ml.LinearLosses(noise(8000, domain.dim))
     sweep = ml.run(*problem, np.geomspace(1e-3, 30, 19))
     assert sweep.x.dims == ("eta", "round", "coordinate")
@@ -170,12 +172,16 @@ def test_blocks_that_are_not_the_whole_sequence_are_refused(shape):
         ml.run("omd", ml.Entropy(), ml.Simplex(2), Misshapen(np.ones((5, 2))), 0.1)
 
 
-@pytest.mark.parametrize("dim", [9, 16, 24])
-def test_code_for_one_shape_has_the_bits_of_the_general_code(dim, monkeypatch):
-    problem = "ftrl", ml.Entropy(), ml.FilledSimplex(dim, 0.01), ml.LinearLosses(noise(99, dim)), 1
-    general = ml.run(*problem)
-    monkeypatch.setattr(sweep_module, "ROUNDS_TO_SPECIALIZE", 0)
-    xr.testing.assert_identical(ml.run(*problem), general)
+@pytest.mark.parametrize(
+    ("dim", "runs"), [(9, 1), (16, 1), (24, 1), (25, 1), (26, 1), (14, 2), (37, 3), (5, 8), (70, 8)]
+)
+def test_code_for_one_shape_has_the_bits_of_the_general_code(dim, runs, monkeypatch):
+    losses, etas = ml.LinearLosses(noise(99, dim)), np.geomspace(1, 0.1, runs)
+    play = partial(ml.run, "ftrl", ml.Entropy(), ml.FilledSimplex(dim, 0.01), losses, etas)
+    general = play(record=[1, 50])
+    monkeypatch.setattr(arrangements, "LONG", 0)
+    monkeypatch.setattr(arrangements, "VERY_LONG", 0)
+    xr.testing.assert_identical(play(record=[1, 50]), general)
 
 
 def test_editing_a_result_changes_no_other():
@@ -194,7 +200,7 @@ def test_editing_a_result_changes_no_other():
 @pytest.mark.parametrize("threads", ["1", "2"])
 def test_many_gradients_give_the_closed_form_on_any_number_of_threads(monkeypatch, threads):
     monkeypatch.setenv("NUMBA_NUM_THREADS", threads)
-    gradients = np.random.default_rng(0).integers(-1, 2, (sweep_module.WORK_PER_THREAD // 64, 64))
+    gradients = np.random.default_rng(0).integers(-1, 2, (WORK_PER_THREAD // 64, 64))
     losses = ml.LinearLosses(gradients)
     result = ml.run("ogd", ml.Euclidean(), ml.Box(64, -1, 1), losses, eta=0.01)
     sums = gradients.cumsum(axis=0)[result["round"].values - 1]
@@ -205,7 +211,7 @@ def test_many_gradients_give_the_closed_form_on_any_number_of_threads(monkeypatc
 
 def test_beside_its_comparator_a_run_stops_at_a_refusal_and_reports_its_own_error(monkeypatch):
     monkeypatch.setenv("NUMBA_NUM_THREADS", "2")
-    ones, latest = np.ones((sweep_module.WORK_PER_THREAD, 1)), []
+    ones, latest = np.ones((WORK_PER_THREAD, 1)), []
     setting = "ogd", ml.Euclidean(), ml.Unconstrained(1)
 
     def one_round_at_a_time(losses):

@@ -20,8 +20,8 @@ class Intervals(Domain):
         return self.low, self.high
 
     def linear_minimizer(self, gradient: Array) -> Array:
-        indifferent = np.clip(0.0, self.low, self.high)
-        return np.select([gradient > 0, gradient < 0], [self.low, self.high], indifferent)
+        by_sign = np.array([min(max(0.0, self.low), self.high), self.low, self.high])
+        return by_sign.take(np.subtract(gradient > 0, gradient < 0, dtype=np.int8))
 
 
 @dataclass(frozen=True)

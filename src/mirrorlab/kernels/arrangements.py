@@ -1,10 +1,11 @@
 """Faster ways to hold a batch during the round loop. Each gives the same results, to the bit."""
 
 from dataclasses import dataclass
-from functools import cache
+from typing import Any
 
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import POINT, VECTORS, Batch, Run, aligned, packs, run_at
+from mirrorlab.kernels.layout import Constant
 from mirrorlab.kernels.simd import (
     LANES,
     STACK,
@@ -19,68 +20,54 @@ from mirrorlab.kernels.simd import (
     store,
 )
 
-WIDE = 64
-"""From this dimension on, padding and sums cost too little to interleave the runs."""
+WIDE = 512
+"""Beyond this dimension, padding and sums cost too little for any arrangement to help."""
+LONG, VERY_LONG = 2**21, 2**23
+"""With so many coordinates × rounds in all, runs get code for their number of packs, and then for
+their very dimension. Each takes about 0.1 s to compile, once on a machine."""
 
 
-def arranged(batch: Batch, may_interleave: bool) -> Batch:
-    """The same memory, with code of its own for its shape if that is faster."""
-    fields, vectors = vars(batch), batch.vectors
-    # Apart from its packs, a run costs about one more for its sums.
-    if may_interleave and batch.dim < min(batch.runs * (batch.stride // LANES + 1), WIDE):
-        return Interleaved(**fields, room=aligned(vectors * batch.dim * LANES))
-    if batch.runs > 1:
-        return small_batch(batch.stride)(**fields) if batch.stride <= 2 * LANES else batch
-    if batch.stride > 3 * LANES or LANES + vectors * batch.stride > STACK:
+def arranged(batch: Batch, work: int, may_interleave: bool) -> Batch:
+    """The same memory, with code of its own for its shape if `work` may repay that."""
+    runs, dim, stride, vectors = batch.runs, batch.dim, batch.stride, batch.vectors
+    is_commonest = runs == 1 and stride == LANES
+    if dim > WIDE or (work < LONG and not is_commonest):
         return batch
-    return small_run(batch.stride, vectors * batch.stride)(**fields)
+    fields = vars(batch)
+    if runs == 1 and stride <= 3 * LANES and LANES + vectors * stride <= STACK:
+        return OnStack(**fields | constants(runs=runs, stride=stride, vectors=vectors))
+    if work >= VERY_LONG:
+        fields = fields | constants(dim=dim, stride=stride)
+    # Apart from its packs, a run costs about one more for its sums.
+    if may_interleave and dim < runs * (stride // LANES + 1):
+        return Interleaved(**fields, room=aligned(vectors * dim * LANES))
+    return Batch(**fields | constants(stride=stride) if stride <= 2 * LANES else fields)
 
 
-@cache
-def small_batch(stride: int) -> type[Batch]:
-    """A class of batches whose width is part of their code."""
-
-    @dataclass(frozen=True, eq=False)
-    class SmallBatch(Batch):
-        unroll: bool = True
-        """Asks the compiler to unroll loops, which would slow those of unknown length."""
-
-        @kernel
-        def width(self) -> tuple[int, int]:
-            in_last_pack = ((self.dim - 1) & (LANES - 1)) + 1
-            return stride - LANES + in_last_pack, stride
-
-    return SmallBatch
+def constants(**values: int) -> dict[str, Any]:
+    return {name: Constant(value) for name, value in values.items()}
 
 
-@cache
-def small_run(stride: int, numbers: int) -> type[Batch]:
-    """A class of batches of one run, whose vectors hold so few `numbers` that they fit registers.
+class OnStack(Batch):
+    """One run, whose vectors are so short that they fit registers.
 
     A round then does not wait for what the last one wrote to memory.
     """
 
-    class SmallRun(small_batch(stride)):  # type: ignore[misc]
-        @kernel
-        def count(self) -> int:
-            return 1
+    @kernel
+    def take_up(self, home: Batch, stack: Array) -> None:
+        set_state(self, offset(stack, LANES))
+        self.copy(home.state, self.state)
 
-        @kernel
-        def take_up(self, home: Batch, stack: Array) -> None:
-            set_state(self, offset(stack, LANES))
-            self.copy(home.state, self.state)
+    @kernel
+    def put_back(self, home: Batch) -> None:
+        self.copy(self.state, home.state)
 
-        @kernel
-        def put_back(self, home: Batch) -> None:
-            self.copy(self.state, home.state)
-
-        @kernel
-        def copy(self, source: Array, destination: Array) -> None:
-            destination[-1] = source[-1]  # The step size.
-            for i in packs(numbers):
-                store(destination, i, load(source, i))
-
-    return SmallRun
+    @kernel
+    def copy(self, source: Array, destination: Array) -> None:
+        destination[-1] = source[-1]  # The step size.
+        for i in packs(self.vectors * self.stride):
+            store(destination, i, load(source, i))
 
 
 @dataclass(frozen=True, eq=False)

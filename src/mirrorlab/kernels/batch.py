@@ -91,8 +91,7 @@ class Batch:
     vectors: int
     state: Array
     upcoming: Array
-    views: tuple[Array, Array]
-    """The step sizes and all the vectors, for Python."""
+    block: Array
 
     @staticmethod
     def of(eta: Array, state: Array, point: Array, extra: Sequence[Array | float] = ()) -> "Batch":
@@ -106,24 +105,28 @@ class Batch:
         vectors[..., dim:] = vectors[..., dim - 1 : dim]
         upcoming = aligned(LANES)
         upcoming.view(np.uintp)[0] = block.ctypes.data  # Quick to fetch, if no row is announced.
-        views = block[:runs], vectors
-        return Batch(runs, dim, stride, len(vectors), vectors[STATE], upcoming, views)
+        return Batch(runs, dim, stride, len(vectors), vectors[STATE], upcoming, block)
 
     @property
     def eta(self) -> Array:
-        return self.views[0]
+        return self.block[: self.runs]
+
+    @property
+    def rows(self) -> Array:
+        """All the vectors, by place, run and coordinate."""
+        return self.block[self.runs :].reshape(self.vectors, self.runs, self.stride)
 
     @property
     def point(self) -> Array:
-        return self.views[1][POINT]
+        return self.rows[POINT]
 
     @property
     def gradient(self) -> Array:
-        return self.views[1][GRADIENT]
+        return self.rows[GRADIENT]
 
     @property
     def extra(self) -> Array:
-        return self.views[1][VECTORS:]
+        return self.rows[VECTORS:]
 
     @kernel
     def take_up(self, home: "Batch", stack: Array) -> None:
@@ -134,17 +137,9 @@ class Batch:
         """Bring `home` up to date."""
 
     @kernel
-    def width(self) -> tuple[int, int]:
-        return self.dim, self.stride
-
-    @kernel
-    def count(self) -> int:
-        return self.runs
-
-    @kernel
     def size(self) -> int:
         """How many indices `run` takes."""
-        return self.count()
+        return self.runs
 
     @kernel
     def lanes_of(self, index: int) -> Pack:
@@ -154,10 +149,11 @@ class Batch:
     @kernel
     def step_sizes(self) -> Array:
         """`eta`."""
-        return offset(self.state, -self.count())
+        return offset(self.state, -self.runs)
 
     @kernel
     def run(self, index: int) -> Run:
-        runs, (dim, stride) = self.size(), self.width()
-        first, eta = offset(self.state, index * stride), self.step_sizes()[index]
-        return run_at(first, runs * stride, dim, eta, self.upcoming)
+        # `self.dim`, written so that a constant stride tells the compiler the number of packs.
+        dim = self.stride - LANES + ((self.dim - 1) & (LANES - 1)) + 1
+        first, eta = offset(self.state, index * self.stride), self.step_sizes()[index]
+        return run_at(first, self.runs * self.stride, dim, eta, self.upcoming)

@@ -8,9 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mirrorlab.kernels.snapshot import Snapshot, snapshot
+from mirrorlab.kernels.snapshot import Snapshot, is_users, snapshot
 
 BYTES = {"float": 8, "integer": 8, "pointer": 8, "span": 16}
+
+
+class Constant(int):
+    """The value of a field that becomes part of the code, so each value is compiled anew.
+
+    A program that has one gets its loops unrolled, which would slow those of unknown length.
+    """
 
 
 class Layout(NamedTuple):
@@ -18,6 +25,8 @@ class Layout(NamedTuple):
 
     origin: Snapshot
     members: tuple[tuple[str, "str | Layout"], ...]
+    fixed: tuple[tuple[str, int], ...]
+    """The fields that are a `Constant`, with their values."""
 
     def offset(self, field: str | None) -> int:
         """The bytes before a field or, for None, those of all."""
@@ -31,10 +40,17 @@ class Layout(NamedTuple):
             if isinstance(kind, Layout):
                 yield from kind.origins()
 
+    def constants(self, start: int = 0) -> Iterator[tuple[int, int]]:
+        """The offset and the value of each `Constant` in this nest."""
+        yield from ((start + self.offset(name), value) for name, value in self.fixed)
+        for name, kind in self.members:
+            if isinstance(kind, Layout):
+                yield from kind.constants(start + self.offset(name))
+
 
 def is_exposed(kind: type) -> bool:
     """Whether users choose the sizes of this class's arrays, so that each access is checked."""
-    return getattr(kind, "is_exposed", False) or not kind.__module__.startswith("mirrorlab.")
+    return getattr(kind, "is_exposed", False) or is_users(kind)
 
 
 def flatten(instance: object, words: bytearray, arrays: list[np.ndarray]) -> Layout:
@@ -44,6 +60,7 @@ def flatten(instance: object, words: bytearray, arrays: list[np.ndarray]) -> Lay
     """
     origin = snapshot(type(instance))
     members: list[tuple[str, str | Layout]] = []
+    fixed: list[tuple[str, int]] = []
     for name in origin.data:
         value = getattr(instance, name)
         kind: str | Layout
@@ -59,13 +76,15 @@ def flatten(instance: object, words: bytearray, arrays: list[np.ndarray]) -> Lay
             kind, packed = "float", struct.pack("d", value)
         elif isinstance(value, (int, np.integer)):
             kind, packed = "integer", struct.pack("q", value)
+            if type(value) is Constant:
+                fixed.append((name, value))
         elif is_dataclass(value):
             kind, packed = flatten(value, words, arrays), b""
         else:
             continue
         words += packed
         members.append((name, kind))
-    return Layout(origin, tuple(members))
+    return Layout(origin, tuple(members), tuple(fixed))
 
 
 def fingerprint(instance: object) -> tuple[Layout, bytes] | None:

@@ -24,6 +24,6 @@ class KernelError(Exception):
 
 
 def refusal(layout: Layout, error: KernelError) -> ValueError:
-    users = (origin.name for origin in layout.origins() if origin.is_users())
+    users = (origin.name for origin in layout.origins() if origin.has_users_kernel)
     names = " or ".join(dict.fromkeys(users)) or layout.origin.name
     return ValueError(f"a kernel of {names} cannot be compiled. {error}. {ALLOWED}")

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache, partial
 from itertools import starmap
 from operator import is_
-from pathlib import Path
 from types import BuiltinFunctionType, CellType, CodeType, FunctionType, ModuleType
 from typing import NamedTuple, cast
 
@@ -24,7 +23,6 @@ LIBRARIES = {"builtins", "cmath", "math", "numba", "numpy", "operator", "_operat
 MOST_BYTES = 10**6
 """Of a larger array, Numba would compile the address and not the content."""
 MISSING = object()
-PACKAGE = Path(__file__).parents[1]
 
 Uses = dict[str, "Uses"]
 """The attributes that code reads of an object, each with those that it reads of that."""
@@ -221,11 +219,12 @@ class Snapshot:
     data: tuple[str, ...] = field(repr=False, compare=False)
     """The class's fields, and the constants of the class that its kernels name."""
     reader: Reader = field(repr=False, compare=False)
+    has_users_kernel: bool = field(repr=False, compare=False)
 
-    def is_users(self) -> bool:
-        """Whether a kernel comes from outside this package."""
-        files = (Path(kernel.__code__.co_filename) for kernel in self.kernels.values())
-        return not all(file.is_relative_to(PACKAGE) for file in files)
+
+def is_users(code: type | FunctionType) -> bool:
+    """Whether a class or a function comes from outside this package."""
+    return not str(code.__module__).startswith("mirrorlab.")
 
 
 SNAPSHOTS: dict[object, Snapshot] = {}
@@ -245,5 +244,6 @@ def snapshot(owner: type | ModuleType) -> Snapshot:
     numeric = {name for name in named if isinstance(members.get(name), int | float | np.ndarray)}
     constants, values = reader.namespace(read, {name: {} for name in sorted(numeric - set(own))})
     data, hashed = (*own, *constants), digest((described, own, values))
-    SNAPSHOTS[owner] = Snapshot(hashed, owner.__name__, kernels, data, reader)
+    has_users_kernel = any(map(is_users, originals.values()))
+    SNAPSHOTS[owner] = Snapshot(hashed, owner.__name__, kernels, data, reader, has_users_kernel)
     return SNAPSHOTS[owner]

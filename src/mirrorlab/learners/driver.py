@@ -102,7 +102,7 @@ def drive(
         cumulative += values
         require_finite(cumulative, batch, t)
         if t == records.marks[mark]:
-            kept = batch.views[1][records.places.astype(int), :, : batch.dim].swapaxes(0, 1)
+            kept = batch.rows[records.places.astype(int), :, : batch.dim].swapaxes(0, 1)
             records.cumulative_loss[:, mark], records.vectors[:, :, mark] = cumulative, kept
             mark += 1
         sizes.prepare(t - 1, losses.rounds)

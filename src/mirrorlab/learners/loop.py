@@ -115,7 +115,7 @@ class Loop:
                 self.records.write(self.batch, self.cumulative, mark)
                 mark += 1
                 next_record = int(self.records.marks[mark])
-            self.sizes.apply(batch.step_sizes(), batch.count(), played)
+            self.sizes.apply(batch.step_sizes(), batch.runs, played)
             self.update.execute(batch, played)
         batch.put_back(self.batch)
         store(self.settled, 0, settled)

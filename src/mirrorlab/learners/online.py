@@ -11,16 +11,16 @@ from mirrorlab.algorithms.rule import Rule
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.geometry.mixed import MixedMap
+from mirrorlab.kernels.snapshot import is_users
 from mirrorlab.learners.comparator import Comparator
 from mirrorlab.learners.learner import Learner
 from mirrorlab.learners.loop import Records
 from mirrorlab.learners.mixed import MixedLearner
-from mirrorlab.learners.overlap import solve_beside
 from mirrorlab.learners.records import recorded_rounds
 from mirrorlab.learners.result import Variables, labelled
 from mirrorlab.learners.runs import runs_of
 from mirrorlab.learners.step_sizes import Eta, step_sizes
-from mirrorlab.learners.sweep import WORK_PER_THREAD, thread_limit
+from mirrorlab.learners.threads import WORK_PER_THREAD, solve_beside, thread_limit
 from mirrorlab.losses.adversary import Adversary
 from mirrorlab.losses.base import Losses
 from mirrorlab.losses.linear import best_linear
@@ -82,9 +82,9 @@ def run(
     records = Records.empty(count, rounds, domain.dim, wants_best and adaptive, len(names))
     play, solve = partial(runs.play, losses, records), partial(losses.best_fixed, domain, rounds)
     # A user's class need not be safe on two threads, and generators would only wait for each other.
-    can_share = isinstance(losses, Stored) and losses.is_built_in() and not progress
+    can_share = isinstance(losses, Stored) and not is_users(type(losses)) and not progress
     is_long = losses.rounds * losses.dim >= WORK_PER_THREAD
-    if wants_best and can_share and is_long and count < thread_limit():
+    if wants_best and can_share and is_long and thread_limit() > 1:
         best = solve_beside(solve, play)
     else:
         if wants_best and not adaptive:

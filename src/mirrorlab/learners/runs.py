@@ -14,10 +14,9 @@ from mirrorlab.learners.loop import Records
 from mirrorlab.learners.mixed import MixedLearner
 from mirrorlab.learners.step_sizes import StepSizes
 from mirrorlab.learners.sweep import sweep
+from mirrorlab.learners.threads import Progress
 from mirrorlab.losses.base import Losses
 from mirrorlab.losses.function import FunctionLosses
-
-Progress = Callable[[int], object] | None
 
 
 @dataclass(frozen=True)

@@ -44,9 +44,6 @@ class Losses(ABC):
             raise ValueError(f"losses have {self.dim} coordinates, but {domain} has {domain.dim}")
         return self
 
-    def is_built_in(self) -> bool:
-        return type(self).__module__.startswith("mirrorlab.")
-
     def shapes(self) -> dict[str, tuple[int, ...]]:
         """The shape that each array must have, by its name."""
         return {}

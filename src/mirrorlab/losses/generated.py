@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from mirrorlab.arguments import Array, positive, whole
 from mirrorlab.domains.base import Domain
+from mirrorlab.kernels.snapshot import is_users
 from mirrorlab.losses.base import BestFixed, Losses
 from mirrorlab.losses.linear import LinearLosses, best_linear, linear_loss
 
@@ -62,7 +63,7 @@ class Generated(Losses):
 
     def watched(self) -> "Generated":
         """For a user's family, a copy that refuses to give other rows for the same rounds."""
-        if self.is_built_in() or self.checksums is not None:
+        if not is_users(type(self)) or self.checksums is not None:
             return self
         watched = copy(self)
         watched.checksums = {}

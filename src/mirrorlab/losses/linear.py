@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 
 from mirrorlab.arguments import Array, array
 from mirrorlab.domains.base import Domain
-from mirrorlab.kernels.batch import Run, packs
+from mirrorlab.kernels.batch import Run, aligned, packs
+from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import (
+    LANES,
     Pack,
     announce,
     each_total,
@@ -20,13 +22,41 @@ from mirrorlab.kernels.simd import (
     no_sum,
     offset,
     store,
+    store_row,
 )
 from mirrorlab.losses.base import BestFixed, Optimum
 from mirrorlab.losses.stored import Rounds, Stored
 
-NARROW, WIDE, CACHED = 4, 128, 2**17
-"""Going down each column is quicker than adding whole rows for fewer coordinates than `NARROW`, and
-for fewer than `WIDE` while there are so few numbers that they stay `CACHED`."""
+WIDE, CACHED = 128, 2**17
+"""NumPy sums each column quickly if they are fewer than `WIDE`, and all numbers stay `CACHED`."""
+BLOCK = 16
+"""So many rows are added in registers."""
+
+
+@dataclass(frozen=True)
+class RunningSums:
+    """Writes the sum of the rows before each of the rising `ends`."""
+
+    rows: Array
+    dim: int
+    ends: Array
+    sums: Array
+    so_far: Array
+
+    @kernel
+    def execute(self, count: int) -> None:
+        dim, t = self.dim, 0
+        for index in range(count):
+            while t < self.ends[index]:
+                stop = min(t + BLOCK, int(self.ends[index]))
+                for i in packs(dim):
+                    pack = no_sum(dim)
+                    for row in range(t, stop):
+                        pack += load_row(offset(self.rows, row * dim), i, dim)
+                    store(self.so_far, i, load(self.so_far, i) + pack)
+                t = stop
+            for i in packs(dim):
+                store_row(offset(self.sums, index * dim), i, dim, load(self.so_far, i))
 
 
 def best_linear(domain: Domain, sums: Array) -> BestFixed:
@@ -74,13 +104,12 @@ class LinearLosses(Stored):
 
     def sums(self, ends: np.ndarray) -> Array:
         """g₁ + … + gₜ for each t of the rising `ends`."""
-        rows, starts = self.gradients[: ends[-1]], np.append(0, ends[:-1])
-        if self.dim < (WIDE if rows.size <= CACHED else NARROW):
-            return np.add.reduceat(rows, starts).cumsum(axis=0)
-        sums = np.zeros((len(ends) + 1, self.dim))
-        for index, part in enumerate(np.split(rows, starts[1:])):
-            np.add(sums[index], np.einsum("ti->i", part), out=sums[index + 1])
-        return sums[1:]
+        rows = self.gradients[: ends[-1]]
+        if self.dim < WIDE and rows.size <= CACHED:
+            return np.add.reduceat(rows, np.append(0, ends[:-1])).cumsum(axis=0)
+        sums, so_far = np.empty((len(ends), self.dim)), aligned(self.dim + LANES)
+        Program(RunningSums(rows, self.dim, ends.astype(float), sums, so_far))(len(ends))
+        return sums
 
     def best_fixed(self, domain: Domain, rounds: ArrayLike) -> BestFixed:
         self.for_domain(domain)

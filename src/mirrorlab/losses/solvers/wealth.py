@@ -10,6 +10,7 @@ import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import aligned, packs, padded
+from mirrorlab.kernels.layout import Constant
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import (
     LANES,
@@ -27,8 +28,8 @@ from mirrorlab.kernels.simd import (
 )
 from mirrorlab.losses.stored import Rounds
 
-BLOCK = 8
-"""So many rows are read side by side, and share one logarithm."""
+BLOCK = Constant(8)
+"""So many rows are read side by side, and share one logarithm. Their growths stay in registers."""
 LEAST_GROWTH = 1e-35
 """A block of greater growths cannot underflow. A lesser one counts as ruin."""
 SPANS = LANES + 1
@@ -83,17 +84,16 @@ class SpanLogs:
     points: Array
     ends: Array
     logs: Array
-    unroll: bool = True
-    """With its loops unrolled, a block's growths stay in registers."""
+    block: int = BLOCK
 
     @kernel
     def execute(self, spans: int) -> None:
         dim, x, growths, t = self.dim, self.points, on_stack(), 0
         for span in range(spans):
             logs, end = spread(0.0), int(self.ends[span])
-            while t + BLOCK <= end:
-                logs += log_growth(offset(self.relatives, t * dim), BLOCK, dim, x, growths)
-                t += BLOCK
+            while t + self.block <= end:
+                logs += log_growth(offset(self.relatives, t * dim), self.block, dim, x, growths)
+                t += self.block
             while t < end:
                 logs += log_growth(offset(self.relatives, t * dim), 1, dim, x, growths)
                 t += 1
@@ -127,7 +127,7 @@ class Expansion:
     width: int
     weights: Array
     """1/(rₜ·x)² for the rows of one block."""
-    unroll: bool = True
+    block: int = BLOCK
 
     def __init__(self, relatives: Array, *, has_hessian: bool) -> None:
         self.relatives, (self.rows, self.dim) = relatives, relatives.shape
@@ -165,9 +165,9 @@ class Expansion:
         for i in packs(self.dim * self.width if lane >= 0 else 0):
             store(squares, i, spread(0.0))
         logs = spread(0.0)
-        while t + BLOCK <= end:
-            logs += self.add_rows(t, BLOCK, lane, squares)
-            t += BLOCK
+        while t + self.block <= end:
+            logs += self.add_rows(t, self.block, lane, squares)
+            t += self.block
         while t < end:
             logs += self.add_rows(t, 1, lane, squares)
             t += 1
