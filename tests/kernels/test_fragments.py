@@ -1,12 +1,13 @@
 """A kernel's code is shared between classes only where that is right."""
 
-from dataclasses import dataclass, make_dataclass
+from dataclasses import dataclass, make_dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 
 from mirrorlab.kernels import compiler, program
+from mirrorlab.kernels.layout import Static
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import kernel
 
@@ -52,6 +53,19 @@ def test_a_caller_is_compiled_once_for_classes_with_other_kernels_and_offsets(tr
     assert answer(wide, same) == 2.5 + 600 + 2
     assert answer(same, wide) == 3 + 500 + 4
     assert translated == ["<lambda>"]
+
+
+def test_each_value_of_a_static_field_gets_its_own_code_from_the_same_fragments(translated):
+    def value(self, t):
+        return self.k * t
+
+    left = inner(value, n=1.0, k=2)
+    assert answer(left, left) == 3 + 600 + 2
+    translated.clear()
+    for k in 5, -7:
+        assert answer(left, replace(left, k=Static(k))) == 3 + 301 * k
+    assert translated == ["execute"]
+    assert program.load.cache_info().currsize == 3
 
 
 def test_a_caller_is_compiled_again_if_a_field_or_a_result_has_another_type():

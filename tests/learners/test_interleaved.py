@@ -50,7 +50,7 @@ def eagerly(*problem, **options):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(arrangements, "LONG", 0)
         patch.setattr(sweep, "RECORD_SPACING", 0)
-        patch.setattr(sweep, "WORK_PER_CALL", 2**10)
+        patch.setattr(sweep, "WORK_PER_TURN", 2**10)
         patch.setattr(sweep, "arranged", noted)
         return ml.run(*problem, regret=False, **options), kinds == {Interleaved}
 

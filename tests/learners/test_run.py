@@ -9,7 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 import mirrorlab as ml
 from mirrorlab.kernels import arrangements
 from mirrorlab.learners.learner import Learner
-from mirrorlab.learners.threads import WORK_PER_THREAD
+from mirrorlab.learners.sweep import WORK_PER_THREAD
+from mirrorlab.losses import linear
 
 BOTH = pytest.mark.parametrize("algorithm", ["omd", "ogd"])
 SETTINGS = [
@@ -207,6 +208,28 @@ def test_many_gradients_give_the_closed_form_on_any_number_of_threads(monkeypatc
     np.testing.assert_array_equal(result.best_fixed_loss, -np.abs(sums).sum(axis=1))
     with pytest.raises(ValueError, match="no best fixed point"):
         ml.run("ogd", ml.Euclidean(), ml.Box(64, 0, np.inf), losses, eta=0.01)
+
+
+@pytest.mark.parametrize("dim", [1, 7, 130])
+def test_the_compiled_sums_of_many_gradients(dim):
+    rounds = 2 * linear.CACHED // dim
+    losses = ml.LinearLosses(np.random.default_rng(0).integers(-9, 10, (rounds, dim)))
+    ends = np.array([1, 2, 17, 18, 50, rounds - 1])
+    assert_array_equal(losses.sums(ends), losses.gradients.cumsum(axis=0)[ends - 1])
+
+
+def test_a_result_does_not_keep_an_adversarys_memory():
+    x = ml.run("omd", ml.Entropy(), ml.Simplex(3), ml.LeaderAdversary(3, 50), [0.1, 1]).x.values
+    assert x.base.size == x.size
+
+
+@pytest.mark.parametrize(
+    "losses", [ml.LinearLosses([[-1, 1]] * 9), ml.FunctionLosses(lambda x, t: (0, [-1, 1]), 2, 9)]
+)
+def test_rounding_puts_no_recorded_point_outside_the_domain(losses):
+    for high in np.linspace(2, 40, 20):
+        x = ml.run("ogd", ml.LogBarrier(), ml.Box(2, 0.1, high), losses, 1e3, regret=False).x
+        assert x.min() >= 0.1 and x.max() <= high
 
 
 def test_beside_its_comparator_a_run_stops_at_a_refusal_and_reports_its_own_error(monkeypatch):

@@ -63,7 +63,7 @@ class RuleUpdate:
 
     def can_interleave(self) -> bool:
         """A user's formula that takes words from `simd` may count on lanes being coordinates."""
-        onto, origins = self.projection, flatten(self.step, bytearray(), []).origins()
+        onto, origins = self.projection, flatten(self.step).layout.origins()
         if any(origin.reader.reads_simd and origin.has_users_kernel for origin in origins):
             return False
         return can_interleave(onto.enforce_bounds, onto.enforce_constraint, onto.is_feasible)

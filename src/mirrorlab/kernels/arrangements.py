@@ -5,7 +5,7 @@ from typing import Any
 
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import POINT, VECTORS, Batch, Run, aligned, packs, run_at
-from mirrorlab.kernels.layout import Constant
+from mirrorlab.kernels.layout import Static
 from mirrorlab.kernels.simd import (
     LANES,
     STACK,
@@ -21,7 +21,7 @@ from mirrorlab.kernels.simd import (
 )
 
 WIDE = 512
-"""Beyond this dimension, padding and sums cost too little for any arrangement to help."""
+"""From this dimension on, padding and sums cost too little for any arrangement to help."""
 LONG, VERY_LONG = 2**21, 2**23
 """With so many coordinates × rounds in all, runs get code for their number of packs, and then for
 their very dimension. Each takes about 0.1 s to compile, once on a machine."""
@@ -31,21 +31,21 @@ def arranged(batch: Batch, work: int, may_interleave: bool) -> Batch:
     """The same memory, with code of its own for its shape if `work` may repay that."""
     runs, dim, stride, vectors = batch.runs, batch.dim, batch.stride, batch.vectors
     is_commonest = runs == 1 and stride == LANES
-    if dim > WIDE or (work < LONG and not is_commonest):
+    if dim >= WIDE or (work < LONG and not is_commonest):
         return batch
     fields = vars(batch)
     if runs == 1 and stride <= 3 * LANES and LANES + vectors * stride <= STACK:
-        return OnStack(**fields | constants(runs=runs, stride=stride, vectors=vectors))
+        return OnStack(**fields | statics(runs=runs, stride=stride, vectors=vectors))
     if work >= VERY_LONG:
-        fields = fields | constants(dim=dim, stride=stride)
+        fields = fields | statics(dim=dim, stride=stride)
     # Apart from its packs, a run costs about one more for its sums.
-    if may_interleave and dim < runs * (stride // LANES + 1):
+    if may_interleave and runs > 1 and dim < runs * (stride // LANES + 1):
         return Interleaved(**fields, room=aligned(vectors * dim * LANES))
-    return Batch(**fields | constants(stride=stride) if stride <= 2 * LANES else fields)
+    return Batch(**fields | statics(stride=stride) if stride <= 2 * LANES else fields)
 
 
-def constants(**values: int) -> dict[str, Any]:
-    return {name: Constant(value) for name, value in values.items()}
+def statics(**values: int) -> dict[str, Any]:
+    return {name: Static(value) for name, value in values.items()}
 
 
 class OnStack(Batch):

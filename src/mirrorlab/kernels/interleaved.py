@@ -33,7 +33,6 @@ def load_row(builder: Builder, span: Value, first: Value, dim: Value) -> Value:
     index = builder.udiv(first, first.type(LANES))
     spans.require(builder, builder.icmp_unsigned("<", index, dim))
     entry = builder.gep(spans.start(builder, span, dim, relation="<="), [index])
-    lowering.prefetch(builder, entry, index.type(lowering.READ_AHEAD))
     return lowering.spread(builder, builder.load(entry))
 
 

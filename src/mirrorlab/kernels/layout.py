@@ -13,7 +13,7 @@ from mirrorlab.kernels.snapshot import Snapshot, is_users, snapshot
 BYTES = {"float": 8, "integer": 8, "pointer": 8, "span": 16}
 
 
-class Constant(int):
+class Static(int):
     """The value of a field that becomes part of the code, so each value is compiled anew.
 
     A program that has one gets its loops unrolled, which would slow those of unknown length.
@@ -26,7 +26,7 @@ class Layout(NamedTuple):
     origin: Snapshot
     members: tuple[tuple[str, "str | Layout"], ...]
     fixed: tuple[tuple[str, int], ...]
-    """The fields that are a `Constant`, with their values."""
+    """The fields that are a `Static`, with their values."""
 
     def offset(self, field: str | None) -> int:
         """The bytes before a field or, for None, those of all."""
@@ -40,12 +40,12 @@ class Layout(NamedTuple):
             if isinstance(kind, Layout):
                 yield from kind.origins()
 
-    def constants(self, start: int = 0) -> Iterator[tuple[int, int]]:
-        """The offset and the value of each `Constant` in this nest."""
+    def statics(self, start: int = 0) -> Iterator[tuple[int, int]]:
+        """The offset and the value of each `Static` in this nest."""
         yield from ((start + self.offset(name), value) for name, value in self.fixed)
         for name, kind in self.members:
             if isinstance(kind, Layout):
-                yield from kind.constants(start + self.offset(name))
+                yield from kind.statics(start + self.offset(name))
 
 
 def is_exposed(kind: type) -> bool:
@@ -53,43 +53,65 @@ def is_exposed(kind: type) -> bool:
     return getattr(kind, "is_exposed", False) or is_users(kind)
 
 
-def flatten(instance: object, words: bytearray, arrays: list[np.ndarray]) -> Layout:
-    """Append the fields of `instance` to `words`. Text and other Python objects are left out.
+class Flat(NamedTuple):
+    """An instance as compiled code gets it."""
 
-    `arrays` gains those that the words point to, which must live as long as the words do.
-    """
-    origin = snapshot(type(instance))
-    members: list[tuple[str, str | Layout]] = []
-    fixed: list[tuple[str, int]] = []
-    for name in origin.data:
-        value = getattr(instance, name)
-        kind: str | Layout
-        if isinstance(value, np.ndarray):
-            if value.dtype != np.float64 or not value.flags.c_contiguous:
-                raise TypeError(f"{name} must be a C-ordered array of float64")
-            arrays.append(value)
-            if is_exposed(type(instance)):
-                kind, packed = "span", struct.pack("qq", value.ctypes.data, value.size)
+    layout: Layout
+    words: bytes
+    owners: list[object]
+    """What the words came from and point to, which must live as long as they do."""
+
+
+class Flattener:
+    """Reads each class and each instance once, so it must not outlast a change to either."""
+
+    def __init__(self) -> None:
+        self.origins: dict[type, Snapshot] = {}
+        self.flats: dict[int, Flat] = {}
+
+    def __call__(self, instance: object) -> Flat:
+        """Text and other Python objects are left out."""
+        if flat := self.flats.get(id(instance)):
+            return flat
+        if (owner := type(instance)) not in self.origins:
+            self.origins[owner] = snapshot(owner)
+        origin, has_spans, words, owners = self.origins[owner], is_exposed(owner), b"", [instance]
+        members: list[tuple[str, str | Layout]] = []
+        fixed: list[tuple[str, int]] = []
+        for name in origin.data:
+            value = getattr(instance, name)
+            kind: str | Layout
+            if isinstance(value, np.ndarray):
+                if value.dtype != np.float64 or not value.flags.c_contiguous:
+                    raise TypeError(f"{name} must be a C-ordered array of float64")
+                owners.append(value)
+                if has_spans:
+                    kind, packed = "span", struct.pack("qq", value.ctypes.data, value.size)
+                else:
+                    kind, packed = "pointer", struct.pack("q", value.ctypes.data)
+            elif isinstance(value, float):
+                kind, packed = "float", struct.pack("d", value)
+            elif isinstance(value, (int, np.integer)):
+                kind, packed = "integer", struct.pack("q", value)
+                if type(value) is Static:
+                    fixed.append((name, value))
+            elif is_dataclass(value):
+                kind, packed, inner = self(value)
+                owners += inner
             else:
-                kind, packed = "pointer", struct.pack("q", value.ctypes.data)
-        elif isinstance(value, float):
-            kind, packed = "float", struct.pack("d", value)
-        elif isinstance(value, (int, np.integer)):
-            kind, packed = "integer", struct.pack("q", value)
-            if type(value) is Constant:
-                fixed.append((name, value))
-        elif is_dataclass(value):
-            kind, packed = flatten(value, words, arrays), b""
-        else:
-            continue
-        words += packed
-        members.append((name, kind))
-    return Layout(origin, tuple(members), tuple(fixed))
+                continue
+            words += packed
+            members.append((name, kind))
+        flat = Flat(Layout(origin, tuple(members), tuple(fixed)), words, owners)
+        return self.flats.setdefault(id(instance), flat)
+
+
+def flatten(instance: object) -> Flat:
+    return Flattener()(instance)
 
 
 def fingerprint(instance: object) -> tuple[Layout, bytes] | None:
     """A cache's key that changes with the kernels and fields of an instance of a user's class."""
     if isinstance(instance, str) or not (is_exposed(type(instance)) and is_dataclass(instance)):
         return None
-    words = bytearray()
-    return flatten(instance, words, []), bytes(words)
+    return flatten(instance)[:2]

@@ -17,14 +17,14 @@ ENTRY = """
 define i32 @{symbol}(ptr %result, ptr %exception, ptr %words, i64 %t) {{
   %copy = alloca [{size} x i8], align 8
   call void @llvm.memcpy.p0.p0.i64(ptr align 8 %copy, ptr %words, i64 {size}, i1 false)
-  {constants}
+  {statics}
   %status = call i32 @root(ptr %result, ptr %exception, ptr %copy, i64 %t)
   ret i32 %status
 }}
 declare i32 @root(ptr, ptr, ptr, i64)
 """
 """Nothing else points to the copy, so its fields can stay in registers."""
-CONSTANT = "%at{0} = getelementptr i8, ptr %copy, i64 {0}  store i64 {1}, ptr %at{0}"
+STATIC = "%at{0} = getelementptr i8, ptr %copy, i64 {0}  store i64 {1}, ptr %at{0}"
 
 
 class Executable(Protocol):
@@ -73,14 +73,14 @@ def object_code(layout: Layout, machine: llvm.TargetMachine, symbol: str) -> byt
             root = compiled(EXECUTE, (Instance(layout), types.int64))
     except KernelError as error:
         raise refusal(layout, error) from None
-    constants = "\n".join(CONSTANT.format(*constant) for constant in layout.constants())
-    entry = ENTRY.format(symbol=symbol, size=layout.offset(None), constants=constants)
+    statics = "\n".join(STATIC.format(*static) for static in layout.statics())
+    entry = ENTRY.format(symbol=symbol, size=layout.offset(None), statics=statics)
     module = linked(root, entry)
     for value in [*module.functions, *module.global_variables]:
         if value.name != symbol and not value.is_declaration:
             value.linkage = "internal"
-    tuning = llvm.create_pipeline_tuning_options(speed_level=3 if constants else 2)
-    tuning.loop_unrolling = bool(constants)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3 if statics else 2)
+    tuning.loop_unrolling = bool(statics)
     tuning.loop_vectorization = tuning.loop_interleaving = False
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)

@@ -304,9 +304,10 @@ def cell_of(builder: Builder, x: Value, bits: Value, count: Value) -> Value:
 def polynomial(builder: Builder, x: Value, coefficients: Value) -> Value:
     terms = [spread(builder, c) for c in cgutils.unpack_tuple(builder, coefficients)]
     while len(terms) > 3:
-        pairs = zip(terms[::2], terms[1::2], strict=False)
-        merged = [multiply_add(builder, odd, x, even) for even, odd in pairs]
-        terms, x = merged + terms[2 * len(merged) :], builder.fmul(x, x)
+        # The longest chains are written first, so that the processor begins with them.
+        square, pairs = builder.fmul(x, x), list(zip(terms[::2], terms[1::2], strict=False))
+        merged = [multiply_add(builder, odd, x, even) for even, odd in pairs[::-1]][::-1]
+        terms, x = merged + terms[2 * len(merged) :], square
     # For the last three, Horner's scheme is as short a chain, and spares a power of x.
     return reduce(lambda high, low: multiply_add(builder, high, x, low), reversed(terms))
 

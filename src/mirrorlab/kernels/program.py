@@ -8,10 +8,9 @@ from functools import cache, cached_property
 from typing import Generic, TypeVar
 
 import llvmlite.binding as llvm
-import numpy as np
 
 from mirrorlab.kernels.cache import cached, key
-from mirrorlab.kernels.layout import Layout, flatten
+from mirrorlab.kernels.layout import Flat, Layout, flatten
 
 SYMBOL = "execute"
 SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, ctypes.c_int64)
@@ -56,11 +55,9 @@ class Program(Generic[Nest]):
     made. The instance's arrays are shared.
     """
 
-    def __init__(self, instance: Nest) -> None:
-        words = bytearray()
-        self.arrays: list[np.ndarray] = []
-        self.instance, self.layout = instance, flatten(instance, words, self.arrays)
-        self.words = bytes(words)
+    def __init__(self, instance: Nest, flatten: Callable[[object], Flat] = flatten) -> None:
+        self.instance = instance
+        self.layout, self.words, self.owners = flatten(instance)
 
     @cached_property
     def code(self) -> Callable[..., int]:

@@ -104,6 +104,7 @@ def drive(
         if t == records.marks[mark]:
             kept = batch.rows[records.places.astype(int), :, : batch.dim].swapaxes(0, 1)
             records.cumulative_loss[:, mark], records.vectors[:, :, mark] = cumulative, kept
+            records.x[:, mark] = x.clip(records.low, records.high)
             mark += 1
         sizes.prepare(t - 1, losses.rounds)
         if t < losses.rounds:

@@ -35,19 +35,34 @@ class Records:
     """Where in a batch the `kept` vectors are: the point, some of the rule's, and any memory."""
     vectors: Array
     """By run, place, mark and coordinate."""
+    low: float
+    high: float
+    """Rounding in q or the link may put a point beyond these bounds, so it is clipped to them."""
 
     @classmethod
     def empty(
-        cls, runs: int, rounds: np.ndarray, dim: int, with_memory: bool, extras: int = 0
+        cls,
+        runs: int,
+        rounds: np.ndarray,
+        dim: int,
+        with_memory: bool,
+        extras: int = 0,
+        bounds: tuple[float, float] = (-np.inf, np.inf),
     ) -> "Records":
         places = [POINT, *range(VECTORS, VECTORS + extras), *[MEMORY] * with_memory]
         count, kept = len(rounds), len(places)
         loss, vectors = np.empty((runs, count)), np.empty((runs, kept, count, dim))
-        return cls(np.append(rounds, 0.0), count, loss, kept, np.array(places, float), vectors)
+        marks = np.append(rounds, 0.0)
+        return cls(marks, count, loss, kept, np.array(places, float), vectors, *map(float, bounds))
 
     def of_runs(self, part: slice) -> "Records":
         """A view of some of the runs."""
         return replace(self, cumulative_loss=self.cumulative_loss[part], vectors=self.vectors[part])
+
+    @property
+    def last(self) -> int:
+        """The last round."""
+        return int(self.marks[-2])
 
     @property
     def x(self) -> Array:
@@ -62,6 +77,7 @@ class Records:
                 row = (index * self.kept + k) * self.count + mark
                 for i in packs(batch.dim):
                     pack = load(batch.state, first + i)
+                    pack = np.clip(pack, self.low, self.high) if k == 0 else pack
                     store_row(offset(self.vectors, row * batch.dim), i, batch.dim, pack)
 
 

@@ -1,7 +1,7 @@
 """A whole run of an algorithm, or a sweep of step sizes, as a labelled dataset."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import xarray as xr
 from numpy.typing import ArrayLike
@@ -20,7 +20,6 @@ from mirrorlab.learners.records import recorded_rounds
 from mirrorlab.learners.result import Variables, labelled
 from mirrorlab.learners.runs import runs_of
 from mirrorlab.learners.step_sizes import Eta, step_sizes
-from mirrorlab.learners.threads import WORK_PER_THREAD, solve_beside, thread_limit
 from mirrorlab.losses.adversary import Adversary
 from mirrorlab.losses.base import Losses
 from mirrorlab.losses.linear import best_linear
@@ -79,27 +78,29 @@ def run(
         raise ValueError("comparator is what regret is measured against, but regret is False")
     named = None if comparator is None else Comparator.of(comparator, domain, losses.rounds)
     wants_best, adaptive = regret and not named, isinstance(losses, Adversary)
-    records = Records.empty(count, rounds, domain.dim, wants_best and adaptive, len(names))
-    play, solve = partial(runs.play, losses, records), partial(losses.best_fixed, domain, rounds)
+    with_memory = wants_best and adaptive
+    records = Records.empty(count, rounds, domain.dim, with_memory, len(names), domain.bounds)
+    solve = cache(partial(losses.best_fixed, domain, rounds))
+    if not wants_best or adaptive:
+        runs.play(losses, records, progress)
     # A user's class need not be safe on two threads, and generators would only wait for each other.
-    can_share = isinstance(losses, Stored) and not is_users(type(losses)) and not progress
-    is_long = losses.rounds * losses.dim >= WORK_PER_THREAD
-    if wants_best and can_share and is_long and thread_limit() > 1:
-        best = solve_beside(solve, play)
+    elif isinstance(losses, Stored) and not is_users(type(losses)) and not progress:
+        runs.play(losses, records, meanwhile=solve)
     else:
-        if wants_best and not adaptive:
-            best = solve()  # First, so that a refusal comes before a long run.
-        play(progress)
+        solve()  # First, so that a refusal comes before a long run.
+        runs.play(losses, records, progress)
 
     cell, swept = (slice(None), ["eta"]) if is_sweep else (0, [])
     own = swept if adaptive else []  # Against an adversary, each run has its own comparator.
-    x, loss = records.x[cell], records.cumulative_loss[cell]
+    # A view of the vectors would keep an adversary's memory alive with the result.
+    kept = records.vectors[cell, :-1].copy() if with_memory else records.vectors[cell]
+    x, loss = kept[..., 0, :, :], records.cumulative_loss[cell]
     variables: Variables = {
-        "x": ((*swept, "round", "coordinate"), x.clip(*domain.bounds, out=x)),
+        "x": ((*swept, "round", "coordinate"), x),
         "cumulative_loss": ((*swept, "round"), loss),
     }
     for index, name in enumerate(names, start=1):
-        variables[name] = (*swept, "round", "coordinate"), records.vectors[cell, index]
+        variables[name] = (*swept, "round", "coordinate"), kept[..., index, :, :]
     for name, values in sizes.recorded(rounds).items():
         variables[name] = (*swept, "round"), values[cell]
     if named:
@@ -107,8 +108,7 @@ def run(
         variables["regret"] = (*swept, "round"), loss - paid
         variables["comparator_loss"] = (*own, "round"), paid
     elif regret:
-        if adaptive:
-            best = best_linear(domain, records.vectors[cell, -1])
+        best = best_linear(domain, records.vectors[cell, -1]) if adaptive else solve()
         learner.require_reachable(best.point)
         losses.check_best(domain, rounds, best, x.reshape(-1, domain.dim))
         variables |= {

@@ -14,9 +14,11 @@ from mirrorlab.learners.loop import Records
 from mirrorlab.learners.mixed import MixedLearner
 from mirrorlab.learners.step_sizes import StepSizes
 from mirrorlab.learners.sweep import sweep
-from mirrorlab.learners.threads import Progress
+from mirrorlab.learners.threads import Task, nothing
 from mirrorlab.losses.base import Losses
 from mirrorlab.losses.function import FunctionLosses
+
+Progress = Callable[[int], object] | None
 
 
 @dataclass(frozen=True)
@@ -28,14 +30,17 @@ class Runs:
     sizes: StepSizes
     require_inside: Callable[[Batch, int], None] = lambda batch, t: None
 
-    def play(self, losses: Losses, records: Records, progress: Progress = None) -> None:
-        """Fill `records`."""
+    def play(
+        self, losses: Losses, records: Records, progress: Progress = None, meanwhile: Task = nothing
+    ) -> None:
+        """Fill `records`, and do `meanwhile`: first, unless another thread can begin to play."""
         arguments = losses, records, progress, self.sizes, self.require_inside
         if isinstance(losses, FunctionLosses):
+            meanwhile()
             batch, update = self.begin(slice(None))
             drive(batch, Program(BatchUpdate(update, batch)), *arguments)
         else:
-            sweep(self.begin, *arguments)
+            sweep(self.begin, *arguments, meanwhile)
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,10 @@ class MixedRuns:
     start: Array
     sizes: StepSizes
 
-    def play(self, losses: Losses, records: Records, progress: Progress = None) -> None:
+    def play(
+        self, losses: Losses, records: Records, progress: Progress = None, meanwhile: Task = nothing
+    ) -> None:
+        meanwhile()
         batch, update = self.learner.update(self.sizes.first, self.start)
         drive(batch, update, losses, records, progress, self.sizes, self.learner.require_inside)
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from threading import Lock
 from typing import TypeAlias
 
 import numpy as np
@@ -51,16 +53,19 @@ class Schedules(StepSizes):
     functions: tuple[Schedule, ...]
     window: Array
     """For each run in turn, the current `WINDOW` of its step sizes."""
+    lock: AbstractContextManager[object] = field(default_factory=Lock)
+    """A user's functions need not be safe on two threads."""
 
     def of_runs(self, part: slice) -> "Schedules":
         window = self.window.reshape(-1, WINDOW)[part].reshape(-1)
-        return Schedules(self.first[part], self.functions[part], window)
+        return Schedules(self.first[part], self.functions[part], window, self.lock)
 
     def prepare(self, played: int, rounds: int) -> int:
         last = min(rounds, (played // WINDOW + 1) * WINDOW)
         if played % WINDOW == 0:
             for row, function in zip(self.window.reshape(-1, WINDOW), self.functions, strict=True):
-                row[: last - played] = evaluate(function, FIRST_WINDOW[: last - played], played)
+                with self.lock:
+                    row[: last - played] = evaluate(function, FIRST_WINDOW[: last - played], played)
         return last
 
     @kernel

@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from itertools import repeat
+from operator import attrgetter
 
 from mirrorlab.algorithms.update import RuleUpdate, Update
 from mirrorlab.kernels.arrangements import arranged
 from mirrorlab.kernels.batch import Batch, aligned
+from mirrorlab.kernels.layout import Flattener
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import LANES
 from mirrorlab.learners.errors import require_finite, whole_blocks
 from mirrorlab.learners.loop import Loop, Records
 from mirrorlab.learners.step_sizes import StepSizes
-from mirrorlab.learners.threads import WORK_PER_THREAD, team, thread_limit
+from mirrorlab.learners.threads import Job, Task, Team, nothing, thread_limit
 from mirrorlab.losses.base import Losses, Oracle
 
-WORK_PER_CALL = 2**24
+WORK_PER_TURN = 2**22
 """Coordinates × rounds between returns to Python, which reports progress and hears Ctrl-C."""
+WORK_PER_THREAD = 2**19
+"""With less than this to do, a thread costs more than it saves."""
 RECORD_SPACING = 20
 """The fewest rounds for each record at which runs are interleaved."""
 
@@ -29,9 +33,6 @@ class Group:
     update: Update
     sizes: StepSizes
     records: Records
-    require_inside: Callable[[Batch, int], None]
-    work: int
-    """The coordinates × rounds of the whole sweep."""
 
     def __post_init__(self) -> None:
         self.cumulative, self.settled, self.pending, self.position = aligned(4 * LANES).reshape(
@@ -39,30 +40,32 @@ class Group:
         )
         self.pending += 1
 
-    @cached_property
-    def may_interleave(self) -> bool:
+    @property
+    def played(self) -> int:
+        return int(self.position[0])
+
+    def can_interleave(self) -> bool:
         # Each record takes the runs apart again.
-        is_sparse = RECORD_SPACING * self.records.count < self.records.marks[-2]
+        is_sparse = RECORD_SPACING * self.records.count < self.records.last
         if self.batch.runs == 1 or not is_sparse:
             return False
         return isinstance(self.update, RuleUpdate) and self.update.can_interleave()
 
-    def facing(self, block: Oracle, earlier: int) -> Program[Loop]:
-        """Its loop for a block that follows `earlier` rounds."""
-        if self.position[0] == earlier:
-            batch = arranged(self.batch, self.work, self.may_interleave and block.can_interleave())
-            parts = self.batch, batch, block, self.update, self.sizes, self.records
-            self.loop = Program(
-                Loop(*parts, earlier, self.cumulative, self.settled, self.pending, self.position)
-            )
-        return self.loop
+    def loop(self, block: Oracle, work: int, may_interleave: bool) -> Loop:
+        """For the block that comes next."""
+        batch = arranged(self.batch, work, may_interleave)
+        parts = self.batch, batch, block, self.update, self.sizes, self.records
+        return Loop(*parts, self.played, self.cumulative, self.settled, self.pending, self.position)
 
-    def require_played(self, last: int) -> None:
-        """An error that says why, if the loop stopped before round `last`."""
-        if (t := int(self.position[0]) + 1) <= last:
-            self.require_inside(self.batch, t)
-            require_finite(self.settled, self.batch, t)
-            raise AssertionError(f"the loop stopped at round {t} for no cause")
+    def play(self, loop: Program[Loop], ends: list[int]) -> Job:
+        """Play up to the least of `ends`. A round that fails joins them, to stop the others."""
+        turn = max(1, WORK_PER_TURN // (self.batch.runs * max(self.batch.dim, LANES)))
+        while (played := self.played) < min(ends):
+            loop(last := min(played + turn, *ends, self.sizes.prepare(played, self.records.last)))
+            if self.played < last:
+                ends.append(self.played + 1)
+                return
+            yield
 
 
 def sweep(
@@ -72,26 +75,35 @@ def sweep(
     progress: Callable[[int], object] | None,
     sizes: StepSizes,
     require_inside: Callable[[Batch, int], None],
+    meanwhile: Task = nothing,
 ) -> None:
-    """Fill `records`. `start` gives the batch and the update for a slice of its runs."""
-    runs, width = len(records.x), max(losses.dim, LANES)
-    work = runs * width * losses.rounds
-    threads = max(1, min(thread_limit(), runs, work // WORK_PER_THREAD))
+    """Fill `records`. `start` gives the batch and the update for a slice of its runs.
+
+    The calling thread does `meanwhile` first, while any others begin to play.
+    """
+    runs = len(records.x)
+    work = runs * max(losses.dim, LANES) * losses.rounds
+    jobs = runs + (meanwhile is not nothing)
+    threads = max(1, min(thread_limit(), jobs, work // WORK_PER_THREAD))
     count = min(runs, threads * -(-runs // (threads * LANES)))
     parts = [slice(runs * i // count, runs * (i + 1) // count) for i in range(count)]
-    groups = []
-    for part in parts:
-        batch, update = start(part)
-        own = sizes.of_runs(part), records.of_runs(part)
-        groups.append(Group(batch, update, *own, require_inside, work))
-    played, stride = 0, max(1, WORK_PER_CALL * count // (runs * width))
-    with team(threads) as share:
+    groups = [Group(*start(part), sizes.of_runs(part), records.of_runs(part)) for part in parts]
+    can_interleave, reported = groups[-1].can_interleave(), 0  # The last is the largest.
+
+    def report() -> None:
+        nonlocal reported
+        if progress and (played := min(group.played for group in groups)) > reported:
+            progress(reported := played)
+
+    with Team(threads) as team:
         for block in whole_blocks(losses):
-            earlier, end = played, played + block.rounds
-            while played < end:
-                played = min(played + stride, end, sizes.prepare(played, losses.rounds))
-                share(partial(group.facing(block, earlier), played) for group in groups)
-                for group in groups:
-                    group.require_played(played)
-                if progress:
-                    progress(played)
+            ends, flatten = [groups[0].played + block.rounds], Flattener()
+            interleave = can_interleave and block.can_interleave()
+            loops = (Program(group.loop(block, work, interleave), flatten) for group in groups)
+            team.share(map(Group.play, groups, loops, repeat(ends)), meanwhile, report)
+            if (behind := min(groups, key=attrgetter("played"))).played < ends[0]:
+                require_inside(behind.batch, t := behind.played + 1)
+                require_finite(behind.settled, behind.batch, t)
+                raise AssertionError(f"the loop stopped at round {t} for no cause")
+            report()
+            meanwhile = nothing

@@ -1,18 +1,14 @@
-"""Shares a call's work among threads: its groups of runs, and its comparator."""
+"""Shares jobs among threads, in turns so short that none is left with much to do at the end."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import Empty, SimpleQueue
 from threading import Event
 
-from mirrorlab.losses.base import BestFixed
-
-WORK_PER_THREAD = 2**19
-"""With fewer coordinates × rounds to play, a thread costs more than it saves."""
-
-Progress = Callable[[int], object] | None
-Tasks = Iterable[Callable[[], object]]
+Job = Iterator[None]
+"""Each item is the end of a turn."""
+Task = Callable[[], object]
 
 
 def thread_limit() -> int:
@@ -21,39 +17,47 @@ def thread_limit() -> int:
     return int(os.environ.get("NUMBA_NUM_THREADS") or cores or 1)
 
 
-@contextmanager
-def team(threads: int) -> Iterator[Callable[[Tasks], None]]:
-    """A function that does some tasks on so many threads, of which the calling one is the last."""
-
-    def alone(tasks: Tasks) -> None:
-        for task in tasks:
-            task()
-
-    def share(tasks: Tasks) -> None:
-        futures = {pool.submit(task): task for task in tasks}
-        alone(futures[future] for future in reversed(futures) if future.cancel())
-        alone(future.result for future in futures if not future.cancelled())
-
-    if threads == 1:
-        yield alone
-    else:
-        with ThreadPoolExecutor(threads - 1) as pool:
-            yield share
+def nothing() -> None:
+    pass
 
 
-def solve_beside(solve: Callable[[], BestFixed], play: Callable[[Progress], None]) -> BestFixed:
-    """The solver keeps this thread, so its refusal, or Ctrl-C, comes at once and stops the run."""
-    is_over = Event()
+class Team(ThreadPoolExecutor):
+    """So many threads, of which the caller's is one. An error or Ctrl-C ends all within a turn."""
 
-    def stop_if_over(played: int) -> None:
-        if is_over.is_set():
-            raise CancelledError
+    def __init__(self, threads: int) -> None:
+        super().__init__(threads)
+        self.helpers, self.has_failed = threads - 1, Event()
+        self.waiting: SimpleQueue[Job] = SimpleQueue()
 
-    with ThreadPoolExecutor(1) as pool:
+    def __exit__(self, *error: object) -> None:
+        self.shutdown(wait=self.has_failed.is_set())  # Else the helpers are idle already.
+
+    def share(self, jobs: Iterable[Job], first: Task, after_turn: Task) -> None:
+        """Do the jobs. Only the caller's thread does `first` and `after_turn`."""
+        helpers: list[Future[None]] = []
         try:
-            playing = pool.submit(play, stop_if_over)
-            best = solve()
-            playing.result()
-        finally:
-            is_over.set()
-    return best
+            for job in jobs:
+                self.waiting.put(job)
+                if len(helpers) < self.helpers:
+                    helpers.append(self.submit(self.take_turns))
+            first()
+            self.take_turns(after_turn)
+            for helper in helpers:
+                helper.result()
+        except BaseException:
+            self.has_failed.set()
+            raise
+
+    def take_turns(self, after_turn: Task = nothing) -> None:
+        while not self.has_failed.is_set():
+            try:
+                next(job := self.waiting.get_nowait())
+            except Empty:
+                return
+            except StopIteration:
+                continue
+            except Exception:
+                self.has_failed.set()
+                raise
+            self.waiting.put(job)
+            after_turn()

@@ -10,7 +10,7 @@ import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import aligned, packs, padded
-from mirrorlab.kernels.layout import Constant
+from mirrorlab.kernels.layout import Static
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import (
     LANES,
@@ -28,7 +28,7 @@ from mirrorlab.kernels.simd import (
 )
 from mirrorlab.losses.stored import Rounds
 
-BLOCK = Constant(8)
+BLOCK = Static(8)
 """So many rows are read side by side, and share one logarithm. Their growths stay in registers."""
 LEAST_GROWTH = 1e-35
 """A block of greater growths cannot underflow. A lesser one counts as ruin."""
