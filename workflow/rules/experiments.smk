@@ -11,7 +11,7 @@ rule losses:
         record="<results>/provenance/losses/{name}.json",
     log:
         "<logs>/losses/{name}.log",
-    threads: 1
+    threads: lambda wildcards: min(4, build.cores, build.experiments[wildcards.name]["loss_parts"])
     resources:
         mem_mb=2000,
         runtime=15,

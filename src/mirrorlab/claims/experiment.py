@@ -1,6 +1,7 @@
 """The stages that every experiment goes through, and the ledger rows that it ends in."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -96,6 +97,10 @@ class Experiment(Settings, ABC):
     @abstractmethod
     def losses(self) -> Bundle:
         """What the algorithms will face."""
+
+    def loss_parts(self) -> Sequence[Callable[[], Bundle]]:
+        """Independent shares of `losses`, in order. The workflow makes them side by side."""
+        return [self.losses]
 
     @abstractmethod
     def run(self, algorithm: str, losses: Bundle) -> Bundle:

@@ -8,6 +8,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, Context
+from functools import partial
 from itertools import product
 from typing import Annotated, NamedTuple, Self, TypeVar
 
@@ -103,14 +104,19 @@ class WorstRegret(Experiment):
         return self
 
     def losses(self) -> Bundle:
-        stored = {}
-        for name, grid in self.grids().items():
-            for (index, case), target in product(enumerate(grid), grid.algorithms):
-                gradient, bound = worst_sequence(case.game(target))
-                sequence = store(LinearLosses(gradient, copy=False))
-                about = {"eta": case.eta, "upper_bound": rounded_up(bound)}
-                stored[f"{name}-{index}-{target}"] = sequence.assign_attrs(about)
-        return stored
+        return {key: stored for part in self.loss_parts() for key, stored in part().items()}
+
+    def loss_parts(self) -> Sequence[Callable[[], Bundle]]:
+        def search(key: str, case: Case, target: str) -> Bundle:
+            gradient, bound = worst_sequence(case.game(target))
+            about = {"eta": case.eta, "upper_bound": rounded_up(bound)}
+            return {key: store(LinearLosses(gradient, copy=False)).assign_attrs(about)}
+
+        return [
+            partial(search, f"{name}-{index}-{target}", case, target)
+            for name, grid in self.grids().items()
+            for (index, case), target in product(enumerate(grid), grid.algorithms)
+        ]
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
         def faced(name: str, grid: Grid, target: str) -> xr.Dataset:

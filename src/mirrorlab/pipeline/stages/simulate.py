@@ -7,13 +7,16 @@ from dataclasses import asdict
 from typing import Any
 
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment
+from mirrorlab.learners.threads import thread_limit
 from mirrorlab.pipeline import storage
+from mirrorlab.pipeline.forks import results_of
 from mirrorlab.pipeline.job import Job
 
 
 def losses(job: Job) -> None:
     with _experiment(job) as experiment:
-        _store(job, experiment.losses())
+        parts = results_of(experiment.loss_parts(), thread_limit())
+        _store(job, {key: stored for part in parts for key, stored in part.items()})
 
 
 def run(job: Job) -> None:
