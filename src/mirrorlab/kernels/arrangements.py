@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.batch import POINT, VECTORS, Batch, Run, aligned, packs, run_at
+from mirrorlab.kernels.batch import POINT, STATE, VECTORS, Batch, Run, aligned, packs, run_at
 from mirrorlab.kernels.layout import Static
 from mirrorlab.kernels.simd import (
     LANES,
@@ -55,13 +55,13 @@ class OnStack(Batch):
     """
 
     @kernel
-    def take_up(self, home: Batch, stack: Array) -> None:
+    def take_up(self, stack: Array) -> None:
         set_state(self, offset(stack, LANES))
-        self.copy(home.state, self.state)
+        self.copy(self.row(STATE, 0), self.state)
 
     @kernel
-    def put_back(self, home: Batch) -> None:
-        self.copy(self.state, home.state)
+    def put_back(self) -> None:
+        self.copy(self.state, self.row(STATE, 0))
 
     @kernel
     def copy(self, source: Array, destination: Array) -> None:
@@ -94,20 +94,19 @@ class Interleaved(Batch):
         return run_at(self.room, self.dim * LANES, interleaved(self.dim), eta, self.upcoming)
 
     @kernel
-    def take_up(self, home: Batch, stack: Array) -> None:
+    def take_up(self, stack: Array) -> None:
         for vector in range(self.vectors):
             for lane in range(LANES):
-                index = vector * self.runs + min(lane, self.runs - 1)
-                row = offset(home.state, index * self.stride)
+                row = self.row(vector, min(lane, self.runs - 1))
                 for i in range(self.dim):
                     self.room[(vector * self.dim + i) * LANES + lane] = row[i]
 
     @kernel
-    def put_back(self, home: Batch) -> None:
+    def put_back(self) -> None:
         for vector in range(self.vectors):
             if POINT < vector < VECTORS:  # Kernels that interleave keep nothing in these.
                 continue
             for lane in range(self.runs):
-                row = offset(home.state, (vector * self.runs + lane) * self.stride)
+                row = self.row(vector, lane)
                 for i in range(self.dim):
                     row[i] = self.room[(vector * self.dim + i) * LANES + lane]

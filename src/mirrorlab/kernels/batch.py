@@ -81,8 +81,8 @@ def packs(dim: int) -> range:
 class Batch:
     """The step sizes, and then the vectors of `Run` with one row a run.
 
-    They lie end to end, in that order. Compiled code reaches them all from `state`, and so knows
-    that they do not overlap.
+    They lie end to end in `block`, in that order. A step reaches them all from `state`, so the
+    compiler knows that they do not overlap.
     """
 
     runs: int
@@ -129,12 +129,17 @@ class Batch:
         return self.rows[VECTORS:]
 
     @kernel
-    def take_up(self, home: "Batch", stack: Array) -> None:
-        """Begin a loop. An arrangement copies the plain batch `home` to where it works."""
+    def row(self, place: int, index: int) -> Array:
+        """`rows[place, index]`."""
+        return offset(self.block, self.runs + (place * self.runs + index) * self.stride)
 
     @kernel
-    def put_back(self, home: "Batch") -> None:
-        """Bring `home` up to date."""
+    def take_up(self, stack: Array) -> None:
+        """Begin a loop. An arrangement copies `block` to where it works."""
+
+    @kernel
+    def put_back(self) -> None:
+        """Bring `block` up to date."""
 
     @kernel
     def size(self) -> int:

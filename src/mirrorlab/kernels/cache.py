@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -52,9 +53,15 @@ def intact(path: Path) -> bytes:
     return b""
 
 
+@cache
+def compiler_fits_keys() -> bool:
+    """Asked once the compiler is loaded. False if an upgrade came between `TOOLCHAIN` and that."""
+    return toolchain() == TOOLCHAIN
+
+
 def write(name: str, code: bytes) -> None:
     with suppress(OSError):  # Without a writable cache, each process compiles for itself.
-        if toolchain() == TOOLCHAIN:  # Else an upgrade came between the key and the compiler.
+        if compiler_fits_keys():
             (path := folder() / name).parent.mkdir(parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
                 draft.write(hashlib.sha256(code).digest() + code)

@@ -73,10 +73,10 @@ class Records:
         for index in range(batch.runs):
             self.cumulative_loss[index * self.count + mark] = cumulative[index]
             for k in range(self.kept):
-                first = (int(self.places[k]) * batch.runs + index) * batch.stride
+                vector = batch.row(int(self.places[k]), index)
                 row = (index * self.kept + k) * self.count + mark
-                for i in packs(batch.dim):
-                    pack = load(batch.state, first + i)
+                for i in packs(batch.stride):
+                    pack = load(vector, i)
                     pack = np.clip(pack, self.low, self.high) if k == 0 else pack
                     store_row(offset(self.vectors, row * batch.dim), i, batch.dim, pack)
 
@@ -86,8 +86,6 @@ class Loop:
     """Plays a block of losses that follows `earlier` rounds."""
 
     batch: Batch
-    arranged: Batch
-    """The batch as the loop holds it."""
     losses: Oracle
     update: Update
     sizes: StepSizes
@@ -103,8 +101,8 @@ class Loop:
     @kernel
     def execute(self, last: int) -> None:
         """Play up to round `last`, or stop before a round whose point or loss is not valid."""
-        batch = self.arranged
-        batch.take_up(self.batch, on_stack())
+        batch = self.batch
+        batch.take_up(on_stack())
         played, mark = int(self.position[0]), int(self.position[1])
         settled, pending = load(self.settled, 0), load(self.pending, 0)
         next_record = int(self.records.marks[mark])
@@ -127,13 +125,13 @@ class Loop:
             if played == next_record:
                 rest = self.losses.finish(pending) if self.losses.multiplies() else spread(0.0)
                 store(self.cumulative, 0, settled + rest)
-                batch.put_back(self.batch)
-                self.records.write(self.batch, self.cumulative, mark)
+                batch.put_back()
+                self.records.write(batch, self.cumulative, mark)
                 mark += 1
                 next_record = int(self.records.marks[mark])
             self.sizes.apply(batch.step_sizes(), batch.runs, played)
             self.update.execute(batch, played)
-        batch.put_back(self.batch)
+        batch.put_back()
         store(self.settled, 0, settled)
         store(self.pending, 0, pending)
         self.position[0], self.position[1] = played, mark

@@ -54,7 +54,7 @@ class Group:
     def loop(self, block: Oracle, work: int, may_interleave: bool) -> Loop:
         """For the block that comes next."""
         batch = arranged(self.batch, work, may_interleave)
-        parts = self.batch, batch, block, self.update, self.sizes, self.records
+        parts = batch, block, self.update, self.sizes, self.records
         return Loop(*parts, self.played, self.cumulative, self.settled, self.pending, self.position)
 
     def play(self, loop: Program[Loop], ends: list[int]) -> Job:
