@@ -34,7 +34,7 @@ class Cells(Sealed):
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """The function of a table, which still serves wherever the cells do not know it."""
+    """The function of a table, on cells that know all of it."""
 
     table: Table
     first: float
@@ -46,19 +46,20 @@ class Grid:
     slopes: Cells
     bends: Cells
 
-    @classmethod
-    def of(cls, table: Table) -> "Grid":
+    @staticmethod
+    def of(table: Table) -> "Grid":
         offset, bits, first, last = window(table)
         low, high = sorted((np.array([first, last]) + offset).view(np.int64) >> bits)
         count = 1 << int(high - low).bit_length()
         numbers, centres = cell_of((np.arange(low, high + 1) << bits).view(float), bits, count)
         rows = np.full((count, DEGREE + 1), np.nan)
-        rows[numbers.astype(int)] = refit(table, centres - offset, width_at(centres, bits))
+        rows[numbers.astype(int)] = fitted = refit(table, centres - offset, width_at(centres, bits))
         ends = np.array([table.first, table.last])
         outside = table.value(ends), *(table.evaluate(r, ends) for r in (table.slopes, table.bends))
         sides = np.where(ends == [first, last], outside, np.nan).tolist()
         cells = (Cells(r, *s) for r, s in zip(with_derivatives(rows, 1.0), sides, strict=True))
-        return cls(table, first, last, offset, bits, count, *cells)
+        kind = PartialGrid if np.isnan(fitted).any() or np.isnan(sides).any() else Grid
+        return kind(table, first, last, offset, bits, count, *cells)
 
     @kernel
     def known(self, cells: Cells, t: Pack) -> Pack:
@@ -69,8 +70,7 @@ class Grid:
 
     @kernel
     def value(self, t: Pack) -> Pack:
-        x = self.known(self.values, t)
-        return x if every(x == x) else np.where(x == x, x, self.table.value(t))
+        return self.known(self.values, t)
 
     @kernel
     def slope(self, t: Pack) -> Pack:
@@ -79,6 +79,19 @@ class Grid:
     @kernel
     def bend(self, t: Pack) -> Pack:
         return self.derivative(self.bends, self.table.bends, t)
+
+    @kernel
+    def derivative(self, cells: Cells, rows: Array, t: Pack) -> Pack:
+        return self.known(cells, t)
+
+
+class PartialGrid(Grid):
+    """The table serves wherever the cells do not know it. That much more code slows a short loop."""
+
+    @kernel
+    def value(self, t: Pack) -> Pack:
+        x = self.known(self.values, t)
+        return x if every(x == x) else np.where(x == x, x, self.table.value(t))
 
     @kernel
     def derivative(self, cells: Cells, rows: Array, t: Pack) -> Pack:
