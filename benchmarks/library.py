@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -40,24 +41,29 @@ def run_time(algorithm: str, geometry: Geometry, domain: Domain, losses: Losses)
 
 def formulas() -> None:
     """All but the first row differ from a built-in geometry by 1e-9, so they run on tables."""
-    box, simplex, losses = ml.Box(10, 0.01, 1), ml.FilledSimplex(10, 0.01), noise(300_000, 10)
-    pairs = [
-        (ml.from_reparameterization("u**2/4"), ml.Entropy(), simplex),
-        (ml.from_reparameterization("u**2/4 + 1e-9*u**3"), ml.Entropy(), simplex),
-        (ml.from_reparameterization("u**2/4 + 1e-9*exp(u)"), ml.Entropy(), simplex),
-        (ml.from_reparameterization("exp(u) + 1e-9*u"), ml.LogBarrier(), box),
-        (ml.from_reparameterization("exp(u) + 1e-9*u"), ml.LogBarrier(), simplex),
-    ]
-    rows = []
-    for formula, built_in, domain in pairs:
-        play = partial(run_time, domain=domain, losses=ml.LinearLosses(losses))
-        ratios = [play(name, formula) / play(name, built_in) for name in ALGORITHMS]
-        rows.append([f"`{formula}`", f"`{built_in}`", type(domain).__name__, *ratios])
-    table(
-        "A formula's time over the built-in geometry's, at d = 10",
-        ["formula", "built-in", "domain", "OMD", "OGD"],
-        rows,
+    box, simplex = (
+        (lambda dim: ml.Box(dim, 0.01, 1)),
+        (lambda dim: ml.FilledSimplex(dim, 0.1 / dim)),
     )
+    pairs = [
+        ("u**2/4", ml.Entropy(), simplex),
+        ("u**2/4 + 1e-9*u**3", ml.Entropy(), simplex),
+        ("u**2/4 + 1e-9*exp(u)", ml.Entropy(), simplex),
+        ("u**2/4 + 1e-9*exp(u)", ml.Entropy(), box),
+        ("exp(u) + 1e-9*u", ml.LogBarrier(), simplex),
+        ("exp(u) + 1e-9*u", ml.LogBarrier(), box),
+    ]
+    rows, cases = [], list(product(ALGORITHMS, (10, 100)))
+    for text, built_in, domain in pairs:
+        formula, ratios = ml.from_reparameterization(text), []
+        for name, dim in cases:
+            losses = ml.LinearLosses(noise(3_000_000 // dim, dim))
+            play = partial(run_time, name, domain=domain(dim), losses=losses)
+            ratios.append(play(formula) / play(built_in))
+        rows.append([f"`{formula}`", f"`{built_in}`", type(domain(2)).__name__, *ratios])
+    columns = (f"{name.upper()}, d = {dim}" for name, dim in cases)
+    header = ["formula", "built-in", "domain", *columns]
+    table("A formula's time over the built-in geometry's", header, rows)
 
 
 def scaling() -> None:

@@ -185,6 +185,13 @@ def test_code_for_one_shape_has_the_bits_of_the_general_code(dim, runs, monkeypa
     xr.testing.assert_identical(play(record=[1, 50]), general)
 
 
+@pytest.mark.parametrize("dim", [127, 128, 300])
+def test_a_step_in_two_passes_reaches_every_coordinate(dim):
+    gradients = noise(3, dim)
+    x = ml.run("omd", ml.Entropy(), ml.Box(dim, 0, 100), ml.LinearLosses(gradients), 0.1).x
+    assert_allclose(x[-1], 50 * np.exp(-0.1 * gradients[:2].sum(axis=0)), rtol=1e-14)
+
+
 def test_editing_a_result_changes_no_other():
     problem = "omd", ml.Entropy(), ml.Simplex(2), ml.LinearLosses(noise(5, 2))
     first, second = ml.run(*problem, 0.1), ml.run(*problem, 0.2)

@@ -24,6 +24,8 @@ class Geometry(ABC):
     """The error of a step between points of size 1."""
     initial_point: float | None = None
     """Each coordinate of the default start, for a geometry that depends on where it starts."""
+    slow_q = slow_inverse_link = False
+    """Whether these take an exponential, a power or a lookup. Only speed depends on it."""
 
     @abstractmethod
     def regularizer(self, x: Array) -> Array:

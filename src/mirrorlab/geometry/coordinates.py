@@ -15,6 +15,11 @@ from mirrorlab.kernels.simd import Pack, kernel
 class Coordinates(ABC):
     geometry: Geometry
 
+    @property
+    @abstractmethod
+    def is_slow(self) -> bool:
+        """Whether `point` takes an exponential, a power or a lookup."""
+
     @abstractmethod
     def state(self, x: Pack) -> Pack:
         """The state that plays x."""
@@ -31,6 +36,10 @@ class Coordinates(ABC):
 class DualCoordinates(Coordinates):
     """z = R′(x)."""
 
+    @property
+    def is_slow(self) -> bool:
+        return self.geometry.slow_inverse_link
+
     @kernel
     def state(self, x: Pack) -> Pack:
         return self.geometry.link(x)
@@ -46,6 +55,10 @@ class DualCoordinates(Coordinates):
 
 class ParameterCoordinates(Coordinates):
     """z = q⁻¹(x). They never call the link."""
+
+    @property
+    def is_slow(self) -> bool:
+        return self.geometry.slow_q
 
     def state(self, x: Pack) -> Pack:
         return self.geometry.q_inverse(x)

@@ -14,6 +14,7 @@ class Entropy(Geometry):
     """R(x) = x·log x and q(u) = u²/4, for u ≥ 0."""
 
     low = 0.0
+    slow_inverse_link = True
 
     def regularizer(self, x: Array) -> Array:
         return x * np.log(np.where(x == 0, 1.0, x))

@@ -14,6 +14,7 @@ class LogBarrier(Geometry):
     """R(x) = −log x and q(u) = eᵘ."""
 
     low = 0.0
+    slow_q = True
 
     def regularizer(self, x: Array) -> Array:
         return -np.log(x)

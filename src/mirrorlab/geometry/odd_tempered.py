@@ -16,6 +16,7 @@ class OddTempered(Geometry):
 
     half: Tempered
     """The geometry of x ≥ 0."""
+    slow_q = True
 
     def regularizer(self, x: Array) -> Array:
         return x * self.link(x) / (2 - self.half.tau)

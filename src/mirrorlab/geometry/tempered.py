@@ -17,11 +17,16 @@ class Tempered(Geometry):
 
     tau: float
     low = 0.0
+    slow_q = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tau", number("tau", self.tau))
         if not 0 <= self.tau < 1:
             raise ValueError(f"tau must be in [0, 1), got {self.tau:g}; its limit 1 is Entropy()")
+
+    @property
+    def slow_inverse_link(self) -> bool:  # type: ignore[override]
+        return self.tau not in (0, 0.5)  # Else its exponent is 1 or 2.
 
     def regularizer(self, x: Array) -> Array:
         with np.errstate(divide="ignore"):

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from mirrorlab.domains.base import Domain
-from mirrorlab.domains.projections.clip import Clip
+from mirrorlab.domains.projections.clip import Clip, TwoPassClip
 from mirrorlab.domains.projections.curved import CurvedSearch
 from mirrorlab.domains.projections.flat import FlatSearch
 from mirrorlab.domains.projections.radial import Radial
@@ -39,7 +39,7 @@ def chosen(kind: type[Coordinates], geometry: Geometry, domain: Domain, code: Ha
 
     low, high, rule = state(least), state(greatest), domain.constraint
     if rule is None or domain.dim == 1 or greatest - least < 1e-15 * greatest:
-        return Clip(coordinates, low, high)
+        return (TwoPassClip if coordinates.is_slow else Clip)(coordinates, low, high)
     if rule.p == 1 and isinstance(coordinates.geometry, Entropy):
         rescale = DualRescale if isinstance(coordinates, DualCoordinates) else ParameterRescale
         return rescale(coordinates, low, high, least, rule.equality)

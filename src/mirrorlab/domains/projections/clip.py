@@ -7,7 +7,10 @@ import numpy as np
 
 from mirrorlab.geometry.coordinates import Coordinates
 from mirrorlab.kernels.batch import Run, packs
-from mirrorlab.kernels.simd import Pack, interleaves, kernel, store
+from mirrorlab.kernels.simd import LANES, Pack, interleaves, kernel, load, store
+
+STRIP = 16 * LANES
+"""So many numbers take both passes while they are in the nearest cache."""
 
 
 class Step(Protocol):
@@ -48,3 +51,18 @@ class Clip:
     def is_feasible(self, run: Run) -> bool:
         """Whether the run's point is in K."""
         return True
+
+
+class TwoPassClip(Clip):
+    """For a slow point. The processor overlaps more packs if their chains are cut in two."""
+
+    @interleaves
+    @kernel
+    def enforce_bounds(self, run: Run, step: Step) -> None:
+        end = packs(run.dim).stop
+        for first in range(0, end, STRIP):
+            strip = range(first, min(first + STRIP, end), LANES)
+            for i in strip:
+                store(run.state, i, np.clip(step.unprojected(run, i), self.low, self.high))
+            for i in strip:
+                store(run.point, i, self.coordinates.point(load(run.state, i)))

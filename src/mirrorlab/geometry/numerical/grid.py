@@ -86,7 +86,7 @@ class Grid:
 
 
 class PartialGrid(Grid):
-    """The table serves wherever the cells do not know it. That much more code slows a short loop."""
+    """The table serves wherever the cells do not know it. Its code slows a short loop."""
 
     @kernel
     def value(self, t: Pack) -> Pack:

@@ -34,6 +34,7 @@ class Tabulated(Geometry):
     u_of_x: Table
     z_of_x: Table
     r_of_x: Table
+    slow_q = slow_inverse_link = True
 
     def __repr__(self) -> str:
         return self.name
