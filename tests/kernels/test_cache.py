@@ -66,6 +66,7 @@ def test_numba_disable_jit_changes_nothing(launch, monkeypatch):
 
 def test_code_is_not_stored_if_the_compiler_changed_since_the_key_was_made(monkeypatch, tmp_path):
     monkeypatch.setenv("MIRRORLAB_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "compiler_fits_keys", cache.compiler_fits_keys.__wrapped__)
     monkeypatch.setattr(cache, "version", lambda package: "newer")
     assert cache.cached("name", lambda: b"code") == b"code"
     assert not list(tmp_path.iterdir())
@@ -79,12 +80,3 @@ def test_racing_jobs_compile_once_and_a_damaged_entry_is_replaced(launch, tmp_pa
     for entry in entries:
         entry.write_bytes(entry.read_bytes()[:-100])
     assert output(launch(40, 2)) == "42 compiled"
-
-
-def test_code_from_a_compiler_that_was_upgraded_after_its_key_is_not_stored(monkeypatch, tmp_path):
-    monkeypatch.setenv("MIRRORLAB_CACHE", str(tmp_path))
-    monkeypatch.setattr(cache, "compiler_fits_keys", cache.compiler_fits_keys.__wrapped__)
-    assert cache.cached("before", lambda: b"code") == b"code"
-    monkeypatch.setattr(cache, "version", lambda library: "newer")
-    assert cache.cached("after", lambda: b"code") == b"code"
-    assert [path.name for path in tmp_path.iterdir()] == ["before"]

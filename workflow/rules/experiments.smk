@@ -11,7 +11,9 @@ rule losses:
         record="<results>/provenance/losses/{name}.json",
     log:
         "<logs>/losses/{name}.log",
-    threads: lambda wildcards: min(4, build.cores, build.experiments[wildcards.name]["loss_parts"])
+    # A job that needs several cores goes first, or it would wait until all others are done.
+    priority: lambda wildcards: build.loss_threads(wildcards) - 1
+    threads: build.loss_threads
     resources:
         mem_mb=2000,
         runtime=15,

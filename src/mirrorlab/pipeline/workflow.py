@@ -85,6 +85,10 @@ class Builder:
                 named.setdefault(outline["study"], []).append(name)
         return named
 
+    def loss_threads(self, wildcards: Wildcards) -> int:
+        """The cores for an experiment's losses, which may have parts that are made side by side."""
+        return min(4, self.cores, self.experiments[wildcards["name"]]["loss_parts"])
+
     def settings(self, job: str) -> Callable[[Wildcards], str]:
         """A parameter: all that the job takes from the validated config, as JSON."""
 
