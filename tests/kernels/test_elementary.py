@@ -54,6 +54,23 @@ def test_a_power_halfway_between_two_powers_of_two():
     assert_allclose(compiled("power", x), 2 ** (np.arange(117, -118, -26) / 2), rtol=7e-16)
 
 
+@pytest.mark.parametrize("exponent", [1e308, np.inf, -np.inf, 0.0])
+def test_extreme_exponents(exponent):
+    @dataclass
+    class Raise:
+        x: np.ndarray
+        exponent: float
+
+        @kernel
+        def execute(self, count):
+            store(self.x, 0, load_row(self.x, 0, count) ** self.exponent)
+
+    x = np.array([1e-300, 0.5, 0.9, 1, 1.2, 2, 709.4, 1e300])
+    Program(raised := Raise(x.copy(), exponent))(len(x))
+    with np.errstate(over="ignore"):
+        assert_array_equal(raised.x, x**exponent)
+
+
 def test_edges():
     x = [-1, 0, 1e-300, 1, 1e300, np.inf]
     assert_array_equal(compiled("power", x), [np.nan, np.inf, np.inf, 1, 0, 0])

@@ -9,6 +9,7 @@ import xarray as xr
 
 import mirrorlab as ml
 from mirrorlab.learners import sweep
+from mirrorlab.learners.threads import Team
 
 ROUNDS = 400
 SETTING = "ogd", ml.Euclidean(), ml.Box(3, -1, 1)
@@ -68,3 +69,15 @@ def test_an_error_on_any_thread_reaches_the_caller_and_leaves_none_running():
     with pytest.raises(ValueError, match="eta must be positive and finite, got -1 at t = 399"):
         ml.run(*SETTING, LOSSES, [fails_late, *[lambda t: 1 / t] * 19])
     assert set(threading.enumerate()) <= before
+
+
+def test_the_caller_reports_while_it_waits_for_the_last_job():
+    has_begun, was_reported = threading.Event(), threading.Event()
+
+    def job():
+        has_begun.set()
+        assert was_reported.wait(20)
+        yield
+
+    with Team(2) as team:
+        team.share([job()], first=has_begun.wait, report=was_reported.set)

@@ -1,16 +1,34 @@
 """Tasks in forked processes leave the job as it would be had it done them itself."""
 
+import json
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 
 import pytest
 
+from mirrorlab.experiments.theorem_3.experiment import Theorem3
 from mirrorlab.pipeline.forks import results_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
+
+PARTED = """
+import xarray as xr
+from mirrorlab.claims.experiment import Experiment
+
+def late():
+    import imported_late
+    return {"late": xr.Dataset({"value": imported_late.VALUE})}
+
+class Parted(Experiment):
+    def loss_parts(self):
+        return [lambda: {"early": xr.Dataset({"value": 1})}, late]
+
+    losses = run = check = lambda self: {}
+"""
 
 
 def test_results_come_in_order_from_other_processes():
@@ -21,16 +39,37 @@ def test_results_come_in_order_from_other_processes():
     assert results_of([os.getpid], 3) == results_of([os.getpid], 1) == [os.getpid()]
 
 
-def test_a_module_that_only_a_task_imports_is_loaded_for_the_record(tmp_path, monkeypatch):
-    (tmp_path / "imported_late.py").write_text("VALUE = 3\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    assert results_of([int, lambda: __import__("imported_late").VALUE], 2) == [0, 3]
-    assert sys.modules.pop("imported_late").VALUE == 3
+def test_a_job_stores_and_records_the_same_on_any_number_of_processes(tmp_path):
+    (tmp_path / "imported_late.py").write_text("import scipy.sparse\nVALUE = 3\n")
+    (tmp_path / "parted.py").write_text(PARTED)
+    request = json.dumps({"parameters": {"kind": "parted:Parted", "settings": {}}})
+    files = "results/losses/parted.nc", "results/provenance/losses/parted.json"
+    command = [sys.executable, "-m", "mirrorlab.pipeline.job", "losses"]
+    command += ["--output", files[0], "--record", files[1]]
+    written = []
+    for cores in "1", "2":
+        environment = os.environ | {"NUMBA_NUM_THREADS": cores}
+        subprocess.run(command, input=request, text=True, cwd=tmp_path, env=environment, check=True)
+        written.append([(tmp_path / file).read_bytes() for file in files])
+    assert written[0] == written[1]
+    assert "imported_late.py" in json.loads(written[1][1])["code"]
 
 
-def test_an_error_or_the_death_of_a_worker_fails_the_job():
+def test_a_subclass_that_changes_the_losses_is_not_split():
+    class Longer(Theorem3):
+        def losses(self):
+            return {"own": None}
+
+    settings = {"settings": [{"geometry": "entropy", "domain": {"name": "simplex", "dim": 2}}]}
+    assert len(Theorem3(**settings).loss_parts()) > 1
+    assert [part() for part in Longer(**settings).loss_parts()] == [{"own": None}]
+
+
+def test_an_error_or_the_death_of_a_worker_fails_the_job(tmp_path):
+    slow = [lambda k=k: (time.sleep(0.05), (tmp_path / str(k)).touch()) for k in range(99)]
     with pytest.raises(ValueError, match="invalid literal"):
-        results_of([int, partial(int, "x")], 2)
+        results_of([partial(int, "x"), *slow], 2)
+    assert len(list(tmp_path.iterdir())) < 20
     with pytest.raises(BrokenProcessPool):
         results_of([int, partial(os._exit, 1)], 2)
 

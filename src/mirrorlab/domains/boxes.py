@@ -20,7 +20,7 @@ class Intervals(Domain):
         return self.low, self.high
 
     def linear_minimizer(self, gradient: Array) -> Array:
-        by_sign = np.array([min(max(0.0, self.low), self.high), self.low, self.high])
+        by_sign = np.array([min(max(0.0, self.low), self.high), self.low, self.high])  # 0, 1, −1
         return by_sign.take(np.subtract(gradient > 0, gradient < 0, dtype=np.int8))
 
 

@@ -61,7 +61,7 @@ class Geometry(ABC):
 
     @kernel
     def may_vanish(self) -> bool:
-        """False if q(0) is not 0. Only if it is, can u decay geometrically to 0."""
+        """Whether u may decay geometrically to 0. It cannot if q(0) ≠ 0, as x then stops moving."""
         return True
 
     def on(self, low: float, high: float) -> "Geometry":

@@ -41,7 +41,9 @@ def arranged(batch: Batch, work: int, may_interleave: bool) -> Batch:
     # Apart from its packs, a run costs about one more for its sums.
     if may_interleave and runs > 1 and dim < runs * (stride // LANES + 1):
         return Interleaved(**fields, room=aligned(vectors * dim * LANES))
-    return Batch(**fields | statics(stride=stride) if stride <= 2 * LANES else fields)
+    if stride <= 2 * LANES:
+        fields = fields | statics(stride=stride)
+    return Batch(**fields)
 
 
 def statics(**values: int) -> dict[str, Any]:

@@ -5,12 +5,21 @@ The C library's take one number at a time and differ between platforms.
 
 import numpy as np
 
-from mirrorlab.kernels.simd import Pack, kernel, multiply_add, polynomial, power_of_two, split
+from mirrorlab.kernels.simd import (
+    Pack,
+    kernel,
+    multiply_add,
+    polynomial,
+    power_of_two,
+    split,
+    spread,
+)
 
 LOG_2 = 0.6931471805599453
 LOG2_E = 1.4426950408889634
 LOG2_E_TAIL = 2.0355273740931033e-17  # log₂e less the float nearest to it.
 GREATEST = float(np.finfo(float).max)
+HUGE = 1e300  # Stands for ∞ where two of them may meet.
 ROUNDER = 1.5 * 2.0**52  # Adding and subtracting it rounds to a whole number.
 BIAS = ROUNDER + 1023  # The same, and the sum's last bits are a float's exponent.
 
@@ -74,8 +83,8 @@ def power(x: Pack, exponent: float) -> Pack:
         return x * x
     if exponent == 0.5:
         return np.sqrt(x)
-    k, s, ratio = reduce_logarithm(x)
-    y = multiply_add(s * (2.0 * LOG2_E * exponent), ratio, np.clip(k * exponent, -1e300, 1e300))
+    (k, s, ratio), factor = reduce_logarithm(x), np.clip(spread(exponent), -HUGE, HUGE)
+    y = multiply_add(s * (2.0 * LOG2_E * factor), ratio, np.clip(k * factor, -HUGE, HUGE))
     whole = np.rint(y)
     scale = power_of_two(np.clip(whole, -1023.0, 1024.0) + BIAS)
     return scale * polynomial(y - whole, POWER_OF_TWO)

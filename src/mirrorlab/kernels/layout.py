@@ -16,7 +16,8 @@ BYTES = {"float": 8, "integer": 8, "pointer": 8, "span": 16}
 class Static(int):
     """The value of a field that becomes part of the code, so each value is compiled anew.
 
-    A program that has one gets its loops unrolled, which would slow those of unknown length.
+    A program that has one is optimized harder and has its loops unrolled. That would slow a program
+    whose loops are all of unknown length.
     """
 
 

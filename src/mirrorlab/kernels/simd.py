@@ -57,7 +57,7 @@ def take(values: Array, index: Pack) -> Pack:
 
 @np.errstate(over="ignore", invalid="ignore")
 def polynomial(x: Pack, coefficients: tuple[float, ...] | Array) -> Pack:
-    """Σ cₖxᵏ. Compiled code takes a tuple, and uses Estrin's scheme."""
+    """Σ cₖxᵏ. Compiled code takes a tuple, and mostly follows Estrin's scheme."""
     return np.polynomial.polynomial.polyval(x, coefficients, tensor=False)
 
 

@@ -18,13 +18,12 @@ from mirrorlab.kernels.simd import kernel, largest, spread
 from mirrorlab.learners.errors import require_finite, whole_blocks
 from mirrorlab.learners.loop import Records
 from mirrorlab.learners.step_sizes import StepSizes
+from mirrorlab.learners.threads import SECONDS_PER_REPORT
 from mirrorlab.losses.base import Losses, Oracle
 from mirrorlab.losses.function import FunctionLosses
 
 Stepper = Callable[[int], None]
 """Moves a batch's points against its gradients, after the round that it is told."""
-
-SECONDS_PER_REPORT = 0.1
 
 
 class NumPyRule(Protocol):

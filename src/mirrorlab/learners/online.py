@@ -18,7 +18,7 @@ from mirrorlab.learners.loop import Records
 from mirrorlab.learners.mixed import MixedLearner
 from mirrorlab.learners.records import recorded_rounds
 from mirrorlab.learners.result import Variables, labelled
-from mirrorlab.learners.runs import runs_of
+from mirrorlab.learners.runs import Runs, runs_of
 from mirrorlab.learners.step_sizes import Eta, step_sizes
 from mirrorlab.losses.adversary import Adversary
 from mirrorlab.losses.base import Losses
@@ -80,12 +80,13 @@ def run(
     wants_best, adaptive = regret and not named, isinstance(losses, Adversary)
     with_memory = wants_best and adaptive
     records = Records.empty(count, rounds, domain.dim, with_memory, len(names), domain.bounds)
-    solve = cache(partial(losses.best_fixed, domain, rounds))
+    solve = cache(partial(losses.best_fixed, domain, rounds))  # A second call gives the result.
+    # A user's class need not be safe on two threads, and generators would only wait for each other.
+    can_overlap = isinstance(losses, Stored) and not is_users(type(losses))
     if not wants_best or adaptive:
         runs.play(losses, records, progress)
-    # A user's class need not be safe on two threads, and generators would only wait for each other.
-    elif isinstance(losses, Stored) and not is_users(type(losses)) and not progress:
-        runs.play(losses, records, meanwhile=solve)
+    elif can_overlap and isinstance(runs, Runs):
+        runs.play(losses, records, progress, meanwhile=solve)
     else:
         solve()  # First, so that a refusal comes before a long run.
         runs.play(losses, records, progress)

@@ -14,7 +14,7 @@ from mirrorlab.learners.loop import Records
 from mirrorlab.learners.mixed import MixedLearner
 from mirrorlab.learners.step_sizes import StepSizes
 from mirrorlab.learners.sweep import sweep
-from mirrorlab.learners.threads import Task, nothing
+from mirrorlab.learners.threads import Task
 from mirrorlab.losses.base import Losses
 from mirrorlab.losses.function import FunctionLosses
 
@@ -31,12 +31,15 @@ class Runs:
     require_inside: Callable[[Batch, int], None] = lambda batch, t: None
 
     def play(
-        self, losses: Losses, records: Records, progress: Progress = None, meanwhile: Task = nothing
+        self,
+        losses: Losses,
+        records: Records,
+        progress: Progress = None,
+        meanwhile: Task | None = None,
     ) -> None:
-        """Fill `records`, and do `meanwhile`: first, unless another thread can begin to play."""
+        """Fill `records`. Only the compiled loop takes a task for `meanwhile`."""
         arguments = losses, records, progress, self.sizes, self.require_inside
         if isinstance(losses, FunctionLosses):
-            meanwhile()
             batch, update = self.begin(slice(None))
             drive(batch, Program(BatchUpdate(update, batch)), *arguments)
         else:
@@ -51,10 +54,7 @@ class MixedRuns:
     start: Array
     sizes: StepSizes
 
-    def play(
-        self, losses: Losses, records: Records, progress: Progress = None, meanwhile: Task = nothing
-    ) -> None:
-        meanwhile()
+    def play(self, losses: Losses, records: Records, progress: Progress = None) -> None:
         batch, update = self.learner.update(self.sizes.first, self.start)
         drive(batch, update, losses, records, progress, self.sizes, self.learner.require_inside)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import repeat
+from functools import partial
 from operator import attrgetter
 
 from mirrorlab.algorithms.update import RuleUpdate, Update
@@ -14,7 +14,7 @@ from mirrorlab.kernels.simd import LANES
 from mirrorlab.learners.errors import require_finite, whole_blocks
 from mirrorlab.learners.loop import Loop, Records
 from mirrorlab.learners.step_sizes import StepSizes
-from mirrorlab.learners.threads import Job, Task, Team, nothing, thread_limit
+from mirrorlab.learners.threads import Job, Task, Team, thread_limit
 from mirrorlab.losses.base import Losses, Oracle
 
 WORK_PER_TURN = 2**22
@@ -57,13 +57,15 @@ class Group:
         parts = batch, block, self.update, self.sizes, self.records
         return Loop(*parts, self.played, self.cumulative, self.settled, self.pending, self.position)
 
-    def play(self, loop: Program[Loop], ends: list[int]) -> Job:
-        """Play up to the least of `ends`. A round that fails joins them, to stop the others."""
+    def play(self, loop: Program[Loop], end: int, failures: list[int]) -> Job:
+        """Play up to round `end`, but not past `failures`: the rounds at which any group failed."""
         turn = max(1, WORK_PER_TURN // (self.batch.runs * max(self.batch.dim, LANES)))
-        while (played := self.played) < min(ends):
-            loop(last := min(played + turn, *ends, self.sizes.prepare(played, self.records.last)))
+        while self.played < (end := min([end, *failures])):
+            scheduled = self.sizes.prepare(self.played, self.records.last)
+            last = min(self.played + turn, scheduled, end)
+            loop(last)
             if self.played < last:
-                ends.append(self.played + 1)
+                failures.append(self.played + 1)
                 return
             yield
 
@@ -75,7 +77,7 @@ def sweep(
     progress: Callable[[int], object] | None,
     sizes: StepSizes,
     require_inside: Callable[[Batch, int], None],
-    meanwhile: Task = nothing,
+    meanwhile: Task | None = None,
 ) -> None:
     """Fill `records`. `start` gives the batch and the update for a slice of its runs.
 
@@ -83,7 +85,7 @@ def sweep(
     """
     runs = len(records.x)
     work = runs * max(losses.dim, LANES) * losses.rounds
-    jobs = runs + (meanwhile is not nothing)
+    jobs = runs + bool(meanwhile)
     threads = max(1, min(thread_limit(), jobs, work // WORK_PER_THREAD))
     count = min(runs, threads * -(-runs // (threads * LANES)))
     parts = [slice(runs * i // count, runs * (i + 1) // count) for i in range(count)]
@@ -95,15 +97,18 @@ def sweep(
         if progress and (played := min(group.played for group in groups)) > reported:
             progress(reported := played)
 
+    failures: list[int] = []
     with Team(threads) as team:
         for block in whole_blocks(losses):
-            ends, flatten = [groups[0].played + block.rounds], Flattener()
+            end, flatten = groups[0].played + block.rounds, Flattener()
             interleave = can_interleave and block.can_interleave()
             loops = (Program(group.loop(block, work, interleave), flatten) for group in groups)
-            team.share(map(Group.play, groups, loops, repeat(ends)), meanwhile, report)
-            if (behind := min(groups, key=attrgetter("played"))).played < ends[0]:
-                require_inside(behind.batch, t := behind.played + 1)
-                require_finite(behind.settled, behind.batch, t)
+            play = partial(Group.play, end=end, failures=failures)
+            team.share(map(play, groups, loops), meanwhile, report)
+            if failures:
+                earliest, t = min(groups, key=attrgetter("played")), min(failures)
+                require_inside(earliest.batch, t)
+                require_finite(earliest.settled, earliest.batch, t)
                 raise AssertionError(f"the loop stopped at round {t} for no cause")
             report()
-            meanwhile = nothing
+            meanwhile = None

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from queue import Empty, SimpleQueue
 from threading import Event
 
 Job = Iterator[None]
 """Each item is the end of a turn."""
 Task = Callable[[], object]
+
+SECONDS_PER_REPORT = 0.1
 
 
 def thread_limit() -> int:
@@ -17,38 +19,40 @@ def thread_limit() -> int:
     return int(os.environ.get("NUMBA_NUM_THREADS") or cores or 1)
 
 
-def nothing() -> None:
-    pass
-
-
-class Team(ThreadPoolExecutor):
+class Team:
     """So many threads, of which the caller's is one. An error or Ctrl-C ends all within a turn."""
 
     def __init__(self, threads: int) -> None:
-        super().__init__(threads)
-        self.helpers, self.has_failed = threads - 1, Event()
+        self.helpers, self.pool = threads - 1, ThreadPoolExecutor(max(threads - 1, 1))
         self.waiting: SimpleQueue[Job] = SimpleQueue()
+        self.has_failed = Event()
+
+    def __enter__(self) -> "Team":
+        return self
 
     def __exit__(self, *error: object) -> None:
-        self.shutdown(wait=self.has_failed.is_set())  # Else the helpers are idle already.
+        self.pool.shutdown(wait=self.has_failed.is_set())  # Else the helpers are idle already.
 
-    def share(self, jobs: Iterable[Job], first: Task, after_turn: Task) -> None:
-        """Do the jobs. Only the caller's thread does `first` and `after_turn`."""
+    def share(self, jobs: Iterable[Job], first: Task | None, report: Task) -> None:
+        """Do the jobs. The caller's thread begins with `first`, and calls `report` regularly."""
         helpers: list[Future[None]] = []
         try:
             for job in jobs:
                 self.waiting.put(job)
                 if len(helpers) < self.helpers:
-                    helpers.append(self.submit(self.take_turns))
-            first()
-            self.take_turns(after_turn)
+                    helpers.append(self.pool.submit(self.take_turns))
+            if first:
+                first()
+            self.take_turns(report)
+            while helpers and wait(helpers, SECONDS_PER_REPORT).not_done:
+                report()
             for helper in helpers:
                 helper.result()
         except BaseException:
             self.has_failed.set()
             raise
 
-    def take_turns(self, after_turn: Task = nothing) -> None:
+    def take_turns(self, after_each: Task = lambda: None) -> None:
         while not self.has_failed.is_set():
             try:
                 next(job := self.waiting.get_nowait())
@@ -60,4 +64,4 @@ class Team(ThreadPoolExecutor):
                 self.has_failed.set()
                 raise
             self.waiting.put(job)
-            after_turn()
+            after_each()

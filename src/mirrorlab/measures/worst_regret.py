@@ -104,9 +104,13 @@ class WorstRegret(Experiment):
         return self
 
     def losses(self) -> Bundle:
-        return {key: stored for part in self.loss_parts() for key, stored in part().items()}
+        return {key: stored for part in self.searches() for key, stored in part().items()}
 
     def loss_parts(self) -> Sequence[Callable[[], Bundle]]:
+        is_inherited = type(self).losses is WorstRegret.losses
+        return self.searches() if is_inherited else [self.losses]
+
+    def searches(self) -> list[Callable[[], Bundle]]:
         def search(key: str, case: Case, target: str) -> Bundle:
             gradient, bound = worst_sequence(case.game(target))
             about = {"eta": case.eta, "upper_bound": rounded_up(bound)}

@@ -46,6 +46,8 @@ class Job:
     outputs: list[Path]
     notes: list[str] = field(default_factory=list)
     """A stage may add to these, for the record."""
+    code_elsewhere: dict[str, Path] = field(default_factory=dict)
+    """And to these: the `code_files` of the processes that it forked."""
 
     def __post_init__(self) -> None:
         digest = self._digest = Digests()
@@ -55,13 +57,17 @@ class Job:
         }
         """The record of each input."""
 
+    def code_files(self) -> dict[str, Path]:
+        """The source files that the job has used so far."""
+        own = [self.request.parameters.get(key, "").partition(":")[0] for key in ("kind", "plot")]
+        # A notebook's kernel is another process, which may use any part of the package.
+        whole = "" if self.name.startswith("notebooks/") else "kernels"
+        return sources.loaded(*own, whole=whole, elsewhere=self.code_elsewhere)
+
     @cached_property
     def provenance(self) -> Record:
         """What the job's work has used. Refuses inputs made before an edit that it has seen."""
-        parameters = self.request.recorded_parameters()
-        own = [parameters.get(key, "").partition(":")[0] for key in ("kind", "plot")]
-        # A notebook's kernel is another process, which may use any part of the package.
-        files = sources.loaded(*own, whole="" if self.name.startswith("notebooks/") else "kernels")
+        parameters, files = self.request.recorded_parameters(), self.code_files()
         code = {name: self._digest(path) for name, path in files.items()}
         now = code | {"settings": parameters.get("settings")} if "settings" in parameters else code
         for file, record in self.earlier.items():

@@ -10,7 +10,7 @@ import site
 import sys
 import sysconfig
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
@@ -26,15 +26,18 @@ DISTRIBUTIONS = {"yaml": "PyYAML", "sklearn": "scikit-learn"}
 NOT_DATA = re.compile(r"^[.#]|^__pycache__$|^caption\.rst$|(~|\.py|\.orig|\.bak)$")
 
 
-def loaded(*own: str, whole: str = "kernels") -> dict[str, Path]:
+def loaded(
+    *own: str, whole: str = "kernels", elsewhere: Mapping[str, Path] = {}
+) -> dict[str, Path]:
     """The files of the modules loaded so far, with their packages' data, by portable name.
 
     Installed packages are left out, but for this one and those of the modules `own`. The subpackage
-    `whole` counts in full once any of it is loaded: a warm compile cache skips the compiler.
+    `whole` counts in full once any of it is loaded: a warm compile cache skips the compiler. Those
+    that other processes loaded `elsewhere` are added.
     """
     tops = {PACKAGE.name, *(module.partition(".")[0] for module in own)}
     skipped = PRELOADED - tops - {"__main__"}
-    files: dict[str, Path] = {}
+    files = dict(elsewhere)
     for key in [key for key in list(sys.modules) if key.partition(".")[0] not in skipped]:
         if (spec := getattr(sys.modules[key], "__dict__", {}).get("__spec__")) is None:
             continue

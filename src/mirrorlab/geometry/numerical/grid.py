@@ -74,15 +74,11 @@ class Grid:
 
     @kernel
     def slope(self, t: Pack) -> Pack:
-        return self.derivative(self.slopes, self.table.slopes, t)
+        return self.known(self.slopes, t)
 
     @kernel
     def bend(self, t: Pack) -> Pack:
-        return self.derivative(self.bends, self.table.bends, t)
-
-    @kernel
-    def derivative(self, cells: Cells, rows: Array, t: Pack) -> Pack:
-        return self.known(cells, t)
+        return self.known(self.bends, t)
 
 
 class PartialGrid(Grid):
@@ -92,6 +88,14 @@ class PartialGrid(Grid):
     def value(self, t: Pack) -> Pack:
         x = self.known(self.values, t)
         return x if every(x == x) else np.where(x == x, x, self.table.value(t))
+
+    @kernel
+    def slope(self, t: Pack) -> Pack:
+        return self.derivative(self.slopes, self.table.slopes, t)
+
+    @kernel
+    def bend(self, t: Pack) -> Pack:
+        return self.derivative(self.bends, self.table.bends, t)
 
     @kernel
     def derivative(self, cells: Cells, rows: Array, t: Pack) -> Pack:

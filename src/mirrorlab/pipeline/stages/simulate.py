@@ -1,9 +1,12 @@
 """The three stages of an experiment that compute: losses, run and check."""
 
 import pkgutil
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import asdict
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment
@@ -14,9 +17,18 @@ from mirrorlab.pipeline.job import Job
 
 
 def losses(job: Job) -> None:
+    def make(part: Callable[[], Bundle]) -> tuple[Bundle, dict[str, Path]]:
+        """A part of the losses, and the code in use if the part imported any."""
+        modules, bundle = len(sys.modules), part()
+        return bundle, job.code_files() if len(sys.modules) != modules else {}
+
     with _experiment(job) as experiment:
-        parts = results_of(experiment.loss_parts(), thread_limit())
-        _store(job, {key: stored for part in parts for key, stored in part.items()})
+        tasks = [partial(make, part) for part in experiment.loss_parts()]
+        whole: Bundle = {}
+        for bundle, files in results_of(tasks, thread_limit()):
+            whole |= bundle
+            job.code_elsewhere |= files
+        _store(job, whole)
 
 
 def run(job: Job) -> None:
