@@ -6,11 +6,11 @@ import tempfile
 import time
 from functools import partial
 
-from benchmarks import commands, library, peers
+from benchmarks import cells, commands, library, peers
 
 with tempfile.TemporaryDirectory() as folder:
     usual = {
-        "jaxopt": peers.jaxopt,
+        "jaxopt": partial(peers.jaxopt, cells.SHAPES),
         "chains": peers.chains,
         "plain-loops": library.plain_loops,
         "worst-case": peers.worst_case,
@@ -22,10 +22,17 @@ with tempfile.TemporaryDirectory() as folder:
         "first-call": partial(peers.first_call, folder),
         "commands": partial(commands.command_line, folder),
     }
-    sections = usual | {"builds": partial(commands.builds, folder)}
+    sections = usual | {
+        "other-shapes": partial(peers.jaxopt, cells.OTHER_SHAPES),
+        "builds": partial(commands.builds, folder),
+    }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument(
-        "--only", nargs="+", choices=sections, default=usual, help="by default, all but builds"
+        "--only",
+        nargs="+",
+        choices=sections,
+        default=usual,
+        help="by default, all but the last two",
     )
     for name in parser.parse_args().only:
         start = time.perf_counter()

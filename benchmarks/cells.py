@@ -8,6 +8,11 @@ import numpy as np
 LOW, HIGH, TAU = 0.01, 1.0, 0.5
 SHAPES = [(2, 1), (10, 1), (50, 1), (3_000, 1), (10, 16), (10, 64), (37, 6), (100, 64)]
 """Pairs of dimension and number of step sizes."""
+OTHER_SHAPES = [
+    *[(5, 1), (20, 1), (200, 1), (20_000, 1), (3, 32)],
+    *[(20, 2), (64, 24), (300, 8), (700, 4), (1_000, 32)],
+]
+"""A check on shapes that the code was not tuned for."""
 
 
 @dataclass(frozen=True)

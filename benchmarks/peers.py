@@ -8,7 +8,7 @@ from statistics import geometric_mean
 import numpy as np
 
 import mirrorlab as ml
-from benchmarks.cells import FAMILIES, SHAPES, Cell
+from benchmarks.cells import FAMILIES, Cell
 from benchmarks.contenders import with_jaxopt, with_mirrorlab
 from benchmarks.timing import command, cycles_per_second, seconds, table
 
@@ -24,7 +24,7 @@ def speed_ups(cell: Cell) -> list[float]:
     (x, regret), (their_x, their_regret) = ours(), theirs()
     np.testing.assert_allclose(their_x, x, rtol=1e-7, atol=1e-9, err_msg=str(cell))
     np.testing.assert_allclose(their_regret, regret, atol=1e-8 * cell.rounds, err_msg=str(cell))
-    clock = partial(seconds, repeats=2, is_warm=True)
+    clock = partial(seconds, is_warm=True)
     peer = clock(theirs)
     return [
         peer / clock(ours),
@@ -33,13 +33,13 @@ def speed_ups(cell: Cell) -> list[float]:
     ]
 
 
-def jaxopt() -> None:
-    ratios = np.array([[speed_ups(Cell(*kind, *shape)) for shape in SHAPES] for kind in FAMILIES])
+def jaxopt(shapes: list[tuple[int, int]]) -> None:
+    ratios = np.array([[speed_ups(Cell(*kind, *shape)) for shape in shapes] for kind in FAMILIES])
     rows = [
         [geometry, algorithm.upper(), loss, *("**{:.1f}** ({:.1f})".format(*r) for r in row)]
         for (geometry, algorithm, loss), row in zip(FAMILIES, ratios, strict=True)
     ]
-    header = ["geometry", "algorithm", "loss", *(f"{d:,} × {runs}" for d, runs in SHAPES)]
+    header = ["geometry", "algorithm", "loss", *(f"{d:,} × {runs}" for d, runs in shapes)]
     table(
         "Speed-up over jaxopt: the default call (and `record=[T]`), by d × step sizes", header, rows
     )
