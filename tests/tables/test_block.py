@@ -55,7 +55,7 @@ SAVED = {
     "numbers alone": lambda t: t.to_csv(header=False, index=False),
     "empty rows": lambda t: t.to_csv().replace("\n2024-02", "\n\n,,,\n2024-02"),
     "dated empty row": lambda t: under_header(t, "2023-12-31,,,"),
-    "trailing separator": lambda t: t.to_csv(lineterminator=",\n"),
+    "trailing separator": lambda t: t.to_csv().replace("\n", ",\n"),
     "index": lambda t: t.reset_index(drop=True).to_csv(),
     "index and dates": lambda t: t.reset_index().to_csv(),
     "index, no header": lambda t: t.reset_index(drop=True).to_csv(header=False),
