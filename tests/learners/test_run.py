@@ -179,10 +179,11 @@ def test_blocks_that_are_not_the_whole_sequence_are_refused(shape):
 def test_code_for_one_shape_has_the_bits_of_the_general_code(dim, runs, monkeypatch):
     losses, etas = ml.LinearLosses(noise(99, dim)), np.geomspace(1, 0.1, runs)
     play = partial(ml.run, "ftrl", ml.Entropy(), ml.FilledSimplex(dim, 0.01), losses, etas)
-    general = play(record=[1, 50])
+    general, sparse = play(), play(record=[1, 50])  # Only sparse records let runs interleave.
     monkeypatch.setattr(arrangements, "LONG", 0)
     monkeypatch.setattr(arrangements, "VERY_LONG", 0)
-    xr.testing.assert_identical(play(record=[1, 50]), general)
+    xr.testing.assert_identical(play(), general)
+    xr.testing.assert_identical(play(record=[1, 50]), sparse)
 
 
 @pytest.mark.parametrize("dim", [127, 128, 300])

@@ -7,10 +7,13 @@ import sys
 import time
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
+from pathlib import Path
 
 import pytest
 
 from mirrorlab.experiments.theorem_3.experiment import Theorem3
+from mirrorlab.pipeline import planner
+from mirrorlab.pipeline.config import Entry
 from mirrorlab.pipeline.forks import results_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
@@ -84,3 +87,10 @@ def test_workers_end_with_a_job_that_is_killed():
         assert job.stdout.read(2) == b"!!"
         job.kill()
         assert job.communicate(timeout=20)[0] == b""  # The pipe closes with the last worker.
+
+
+def test_parts_are_counted_in_the_folder_of_the_data_as_they_are_made(tmp_path, monkeypatch):
+    (tmp_path / "rows.csv").write_text("1\n2\n3\n")
+    monkeypatch.setattr(Theorem3, "loss_parts", lambda self: Path("rows.csv").read_text().split())
+    entry = Entry("parted", Theorem3.model_construct(), tmp_path, "")
+    assert planner._outline(entry)["loss_parts"] == 3

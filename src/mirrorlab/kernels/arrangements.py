@@ -39,7 +39,7 @@ def arranged(batch: Batch, work: int, may_interleave: bool) -> Batch:
     if work >= VERY_LONG:
         fields = fields | statics(dim=dim, stride=stride)
     # Apart from its packs, a run costs about one more for its sums.
-    if may_interleave and runs > 1 and dim < runs * (stride // LANES + 1):
+    if may_interleave and dim < runs * (stride // LANES + 1):
         return Interleaved(**fields, room=aligned(vectors * dim * LANES))
     if stride <= 2 * LANES:
         fields = fields | statics(stride=stride)

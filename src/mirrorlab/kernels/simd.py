@@ -2,8 +2,8 @@
 
 A *pack* is `LANES` neighbouring coordinates in one vector register. Packs take Python's arithmetic
 and comparisons, `&`, `|`, `~`, and NumPy's `abs`, `sqrt`, `exp`, `expm1`, `log`, `copysign`,
-`minimum`, `maximum`, `clip` and `where`. A formula written with those serves NumPy arrays and the
-compiled loop alike. Arrays arrive in compiled code flattened, and without a shape.
+`rint`, `minimum`, `maximum`, `clip` and `where`. A formula written with those serves NumPy arrays
+and the compiled loop alike. Arrays arrive in compiled code flattened, and without a shape.
 
 Only IEEE operations are used, in a fixed order, so compiled results do not depend on the processor.
 """
