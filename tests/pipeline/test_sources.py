@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from mirrorlab.pipeline.store import sources
-from mirrorlab.pipeline.store.files import Digests
+from mirrorlab.pipeline.store.files import sha256_of
 from mirrorlab.pipeline.store.layout import PACKAGE
 from mirrorlab.pipeline.store.provenance import Request
 
@@ -59,5 +59,5 @@ def test_a_record_holds_no_absolute_path(tmp_path):
     file = tmp_path / "prices.csv"
     file.touch()
     request = Request({"settings": {"tables": [{"file": str(file)}]}}, data=[str(file)])
-    for part in (request.recorded_parameters(), request.recorded_data(tmp_path, Digests())):
+    for part in (request.recorded_parameters(), request.recorded_data(tmp_path, sha256_of)):
         assert "prices.csv" in str(part) and str(tmp_path) not in str(part)

@@ -20,7 +20,7 @@ def trace(
     from mirrorlab.pipeline.publish.ledger.rows import rows_by_id, verdict_lines
     from mirrorlab.suggestion import suggest
 
-    plan, name, digest = locate(target)
+    plan, name = locate(target)
     if "/" not in name:
         claims = rows_by_id(plan.build.path, plan.experiments)
         if name in claims:
@@ -29,7 +29,7 @@ def trace(
         elif name not in plan.experiments:
             known = {*claims, *plan.experiments}
             raise ValueError(f"there is no claim or figure {name!r}. {suggest(name, known)}")
-    chain = Chain.named(plan, name, digest)
+    chain = Chain.within(plan, name)
     typer.echo(chain.describe())
     if broken := chain.broken():
         typer.echo(f"\nBroken links: {', '.join(broken)}\nRebuild with: {chain.build.command()}")

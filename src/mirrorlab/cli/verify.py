@@ -34,7 +34,7 @@ def verify(
     from mirrorlab.pipeline.store.differences import Comparison, parsed
 
     is_whole = figures.resolve().name == "figures" or figures.name == "figures"
-    chain = Chain.named(*locate(figures / "manifest.json" if is_whole else figures))
+    chain = Chain.within(*locate(figures / "manifest.json" if is_whole else figures))
     name = chain.experiment
     if not (is_whole or name):
         raise ValueError(f"{figures} is neither a folder named figures nor one figure")

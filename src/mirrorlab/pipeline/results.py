@@ -13,7 +13,7 @@ from mirrorlab.pipeline.config.build import Build
 from mirrorlab.pipeline.config.plan import BuildPlan
 from mirrorlab.pipeline.publish.ledger.rows import COLUMNS, stored_rows
 from mirrorlab.pipeline.store import storage
-from mirrorlab.pipeline.store.files import Digests
+from mirrorlab.pipeline.store.files import sha256_of
 from mirrorlab.pipeline.store.frames import plotted_values, tidy_frames
 from mirrorlab.pipeline.store.provenance import Record, read_record, require_intact
 
@@ -86,9 +86,9 @@ class Results:
         job = name.removeprefix("results/").removesuffix(".nc")
         file, build = f"results/{job}.nc", Build.at(self.folder.parent)
         try:
-            require_intact(build.path, file, Digests())
+            require_intact(build.path, file, sha256_of)
         except ValueError as error:
-            BuildPlan.load(build, Digests()).require(file)  # Refuses a name that no job builds.
+            BuildPlan.load(build).require(file)  # Refuses a name that no job builds.
             raise ValueError(f"{error}. In {build.root}, run: {build.command(file)}") from None
         return build.path / file
 

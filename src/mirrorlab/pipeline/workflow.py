@@ -21,7 +21,7 @@ from snakemake.workflow import Workflow
 
 from mirrorlab.pipeline.audit import staleness
 from mirrorlab.pipeline.audit.chain import Chain
-from mirrorlab.pipeline.audit.overwriting import Safeguard
+from mirrorlab.pipeline.audit.overwriting import lose_nothing
 from mirrorlab.pipeline.config import config_file
 from mirrorlab.pipeline.config.build import Build, relative
 from mirrorlab.pipeline.config.config_file import Tree
@@ -32,7 +32,7 @@ from mirrorlab.pipeline.publish.ledger import readme
 from mirrorlab.pipeline.publish.ledger.rows import ledger_of
 from mirrorlab.pipeline.snakemake_internals import Internals, tidy_report
 from mirrorlab.pipeline.store import originals
-from mirrorlab.pipeline.store.files import Digests
+from mirrorlab.pipeline.store.files import sha256_of
 from mirrorlab.pipeline.store.layout import PROJECT, outputs_of, record_file
 from mirrorlab.pipeline.store.provenance import read_record
 
@@ -70,15 +70,13 @@ class Builder:
         self._prefix = snakemake.prefix
         with _exit_on_mistake():
             build = self._build = _build_of(snakemake, config)
-            self._digest = Digests(build.state / "digests.json")
-            self.plan = BuildPlan.load(build, self._digest)
+            self.plan = BuildPlan.load(build)
             if snakemake.chooses_jobs:
                 _require_writable(build)
                 build.remember()
-                atexit.register(self._digest.save)
                 if build.folder != ".":
                     print(f"This config builds in {build.folder}/", file=sys.stderr)
-        self._safeguard = Safeguard(build.path, self._digest)
+        self._digest = cache(sha256_of)
         self.cores: int = min(snakemake.cores, available_cpu_count())
         """Those that the build may use, and that this machine has."""
         self.experiments = self.plan.experiments
@@ -161,16 +159,15 @@ class Builder:
 
     def finish(self) -> None:
         """Remove the figures of experiments that left the config, update the README, and sum up."""
-        build, digest = self._build, self._digest
-        digest.forget()
+        build = self._build
         for path in build.path.glob(record_file("figures/*")):
             name = f"figures/{path.stem}"
             if name not in self.plan.requests and (record := read_record(build.path, name)):
                 for file, recorded in record["outputs"].items():
-                    if digest(build.path / file) == recorded:
+                    if sha256_of(build.path / file) == recorded:
                         (build.path / file).unlink()
                 path.unlink()
-        if Chain.within(self.plan, "figures/manifest.json", digest).broken():
+        if Chain.within(self.plan, "figures/manifest.json").broken():
             summary = terminal.whereabouts(build)
         else:
             if build.is_paper:
@@ -187,7 +184,7 @@ class Builder:
         build, files = self._build, [*outputs_of(job), record_file(job)]
         if job not in self.plan.requests or not any((build.path / f).exists() for f in files):
             return
-        self._lose_nothing(job)
+        lose_nothing(self.plan, job, self._digest)
         record = read_record(build.path, job)
         problems = staleness.problems(self.plan, job, record, self._digest)
         if job == "manifest" and build.is_paper and not problems and readme.corrected(build.root):
@@ -197,23 +194,6 @@ class Builder:
         if problems and record:
             more = f", and {len(problems) - 1} more" * (len(problems) > 1)
             print(f"{job} is out of date: {problems[0]}{more}.", file=sys.stderr)
-
-    def _lose_nothing(self, job: str) -> None:
-        """Copy an output that has been altered, and stop at a file that never was one."""
-        safeguard, folder = self._safeguard, Path(self._build.folder)
-        for file in safeguard.foreign(job):
-            if not safeguard.has_run(job):
-                others = (each for each in self.plan.requests if not safeguard.has_run(each))
-                files = [str(folder / file) for each in others for file in safeguard.foreign(each)]
-                sys.exit(
-                    f"Error: the build would replace {', '.join(files)}, which no build wrote and"
-                    " git does not hold. Nothing has run. Move, commit or delete that first."
-                )
-            copy = folder / safeguard.keep_copy(file)
-            print(
-                f"{folder / file} will be rebuilt. As it is now, it is kept in {copy}.",
-                file=sys.stderr,
-            )
 
 
 @dataclass(frozen=True)

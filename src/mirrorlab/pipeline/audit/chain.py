@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -10,7 +11,7 @@ from mirrorlab.pipeline.audit import staleness
 from mirrorlab.pipeline.config.build import Build
 from mirrorlab.pipeline.config.plan import BuildPlan
 from mirrorlab.pipeline.store import manifest
-from mirrorlab.pipeline.store.files import Digests, digest_of
+from mirrorlab.pipeline.store.files import digest_of, sha256_of
 from mirrorlab.pipeline.store.layout import job_of, outputs_of
 from mirrorlab.pipeline.store.provenance import Record, read_record
 from mirrorlab.suggestion import suggest
@@ -30,16 +31,12 @@ class Chain:
     """From the file back to the loss sequences."""
 
     @classmethod
-    def named(cls, plan: BuildPlan, name: str, digest: Digests) -> "Chain":
+    def within(cls, plan: BuildPlan, name: str) -> "Chain":
         """To a file of the build, or to a figure by its name."""
         if "/" not in name and name not in plan.experiments:
             raise ValueError(f"there is no figure {name!r}. {suggest(name, plan.experiments)}")
-        return cls.within(plan, name if "/" in name else f"figures/{name}.png", digest)
-
-    @classmethod
-    def within(cls, plan: BuildPlan, output: str, digest: Digests) -> "Chain":
-        plan.require(output)
-        folder = plan.build.path
+        plan.require(output := name if "/" in name else f"figures/{name}.png")
+        folder, digest = plan.build.path, cache(sha256_of)
         # A fresh clone has no results, but its manifest says what they were.
         listed = manifest.read(folder)
         records = manifest.ancestry(
@@ -76,7 +73,7 @@ class Chain:
         return "\n".join(lines)
 
 
-def locate(target: Path) -> tuple[BuildPlan, str, Digests]:
+def locate(target: Path) -> tuple[BuildPlan, str]:
     """The build that holds a file, or a name as in `builds/smoke/lemma-4`, and its path there."""
     target = target.absolute()
     stores = [parent for parent in target.parents if parent.name in ("figures", "results")]
@@ -86,8 +83,7 @@ def locate(target: Path) -> tuple[BuildPlan, str, Digests]:
             break
     else:
         raise ValueError(f"{target} is not in the figures/ or results/ of a build")
-    digest = Digests(build.state / "digests.json")
-    return BuildPlan.load(build, digest), target.relative_to(folder).as_posix(), digest
+    return BuildPlan.load(build), target.relative_to(folder).as_posix()
 
 
 def _facts(record: Record) -> Iterator[tuple[str, str]]:

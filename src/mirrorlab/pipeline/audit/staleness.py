@@ -5,12 +5,12 @@ from pathlib import Path
 
 from mirrorlab.pipeline.config.plan import BuildPlan
 from mirrorlab.pipeline.store import sources
-from mirrorlab.pipeline.store.files import Digests
+from mirrorlab.pipeline.store.files import Digest
 from mirrorlab.pipeline.store.layout import outputs_of
 from mirrorlab.pipeline.store.provenance import FORMAT, Record
 
 
-def damage(record: Record, folder: Path, digest: Digests) -> list[str]:
+def damage(record: Record, folder: Path, digest: Digest) -> list[str]:
     """The outputs that exist but are not what was written."""
     return [
         f"{file} does not match its recorded hash"
@@ -19,7 +19,7 @@ def damage(record: Record, folder: Path, digest: Digests) -> list[str]:
     ]
 
 
-def problems(plan: BuildPlan, job: str, record: Record | None, digest: Digests) -> list[str]:
+def problems(plan: BuildPlan, job: str, record: Record | None, digest: Digest) -> list[str]:
     """Why the job must run again. There is no reason if it is current."""
     root, folder = plan.build.root, plan.build.path
     found = [f"{file} is missing" for file in outputs_of(job) if digest(folder / file) is None]

@@ -15,7 +15,7 @@ from typing import TypedDict
 from mirrorlab.pipeline.config.build import Build
 from mirrorlab.pipeline.processes import handover, libraries
 from mirrorlab.pipeline.store import sources
-from mirrorlab.pipeline.store.files import Digests, digest_of, read_json, write_json
+from mirrorlab.pipeline.store.files import digest_of, read_json, sha256_of, write_json
 from mirrorlab.pipeline.store.layout import PACKAGE, outputs_of
 from mirrorlab.pipeline.store.provenance import Request
 from mirrorlab.suggestion import suggest
@@ -42,7 +42,7 @@ class BuildPlan:
     """By job."""
 
     @classmethod
-    def load(cls, build: Build, digest: Digests) -> "BuildPlan":
+    def load(cls, build: Build) -> "BuildPlan":
         """Raises a `ValueError` if the config is wrong."""
         if not find_spec("fcntl"):
             raise OSError(
@@ -56,7 +56,7 @@ class BuildPlan:
         stored = read_json(cache) or {}
         if (
             stored.get("key") != key
-            or any(digest(file) != then for file, then in stored["files"].items())
+            or any(sha256_of(file) != then for file, then in stored["files"].items())
             or any(sources.version(name) != then for name, then in stored["libraries"].items())
         ):
             stored = _run_planner(build, json.dumps([config, build.configs], default=str))

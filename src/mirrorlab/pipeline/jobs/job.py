@@ -9,16 +9,16 @@ import traceback
 from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from mirrorlab.pipeline.processes import launcher
 from mirrorlab.pipeline.store import sources
 from mirrorlab.pipeline.store.files import (
-    Digests,
     discard_partials,
     escape_what_stdout_lacks,
+    sha256_of,
     write_json,
 )
 from mirrorlab.pipeline.store.layout import RECORDS, record_file
@@ -43,7 +43,7 @@ class Job:
     """And to this: what the processes that it started have loaded."""
 
     def __post_init__(self) -> None:
-        digest = self._digest = Digests()
+        digest = self._digest = cache(sha256_of)
         self._data = self.request.recorded_data(self.root, digest)
         self.earlier = {
             file: require_intact(self.folder, file, digest) for file in self._names(self.inputs)
@@ -57,7 +57,7 @@ class Job:
         """What the job's work has used. Refuses inputs made before an edit that it has seen."""
         used = sources.loaded(self.root) + self.code_elsewhere
         parameters, code = self.request.recorded_parameters(), sources.hashes(used)
-        for entry in self.request.recorded_data(self.root, Digests()):
+        for entry in self.request.recorded_data(self.root, sha256_of):
             if entry not in self._data:
                 raise sources.edited(str(entry["file"]))
         now = code | {"settings": parameters.get("settings")} if "settings" in parameters else code

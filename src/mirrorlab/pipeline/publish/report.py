@@ -23,7 +23,6 @@ from mirrorlab.pipeline.config.plan import BuildPlan
 from mirrorlab.pipeline.publish import markup
 from mirrorlab.pipeline.publish.ledger import rows
 from mirrorlab.pipeline.store import sources, storage
-from mirrorlab.pipeline.store.files import Digests
 from mirrorlab.pipeline.store.frames import tidy_frames
 from mirrorlab.pipeline.store.layout import PROJECT, SUMMARIES
 from mirrorlab.pipeline.store.provenance import notes_of
@@ -38,8 +37,8 @@ class ReportPages:
 
     def __init__(self, plan: BuildPlan) -> None:
         """Refuses a build that is not current."""
-        self._plan, self._digest = plan, Digests(plan.build.state / "digests.json")
-        broken = Chain.within(plan, "figures/manifest.json", self._digest).broken()
+        self._plan = plan
+        broken = Chain.within(plan, "figures/manifest.json").broken()
         for file, problems in reversed(broken.items()):
             if file not in SUMMARIES["paper"]:  # The report shows nothing of it.
                 command = plan.build.command()
@@ -72,7 +71,7 @@ class ReportPages:
 
     def figure(self, name: str) -> str:
         plan = self._plan
-        chain = Chain.within(plan, f"figures/{name}.png", self._digest)
+        chain = Chain.within(plan, name)
         page = self._templates.get_template("_figure.html").render(
             name=name,
             caption=caption(plan.experiments[name]["caption"]),

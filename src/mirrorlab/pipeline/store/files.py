@@ -5,14 +5,13 @@ import io
 import json
 import os
 import sys
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-SETTLED_NS = 2 * 10**9
-"""A file changed more recently than this could change again within one tick of its timestamps."""
+Digest = Callable[[Path], str | None]
+"""`sha256_of`, or a cache of it for as long as each file is to be read only once."""
 
 
 @contextmanager
@@ -69,45 +68,3 @@ def sha256_of(path: Path | str) -> str | None:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return None
-
-
-class Digests:
-    """The SHA-256 of files, or None for a missing one. Each file is read once.
-
-    With a `cache`, a file is not read at all while its inode, size and times are unchanged. One of
-    those is the status-change time, which no program can set back.
-    """
-
-    def __init__(self, cache: Path | None = None) -> None:
-        self._cache = cache
-        self._stored = (cache and read_json(cache)) or {}
-        self._settled: dict[str, list] = dict(self._stored)
-        self._seen: dict[str, str | None] = {}
-
-    def __call__(self, path: Path | str) -> str | None:
-        name = str(path)
-        if name not in self._seen:
-            self._seen[name] = self._digest(Path(name))
-        return self._seen[name]
-
-    def forget(self) -> None:
-        """Look at each file again."""
-        self._seen.clear()
-
-    def save(self) -> None:
-        if self._cache and self._settled != self._stored:
-            with suppress(OSError):
-                write_json(self._cache, self._settled)
-
-    def _digest(self, path: Path) -> str | None:
-        if not path.is_file():
-            return None
-        status = path.stat()
-        stamp = [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-        is_settled = time.time_ns() - status.st_ctime_ns > SETTLED_NS
-        stored_stamp, digest = self._settled.get(str(path), (None, None))
-        if stored_stamp != stamp:
-            digest = sha256_of(path)
-        if is_settled:
-            self._settled[str(path)] = [stamp, digest]
-        return digest

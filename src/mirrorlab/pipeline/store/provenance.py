@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
 
-from mirrorlab.pipeline.store.files import Digests, read_json
+from mirrorlab.pipeline.store.files import Digest, read_json
 from mirrorlab.pipeline.store.layout import job_of, record_file
 
 FORMAT = 2
@@ -41,7 +41,7 @@ class Request:
     def recorded_parameters(self) -> Parameters:
         return self._portable(self.parameters)
 
-    def recorded_data(self, root: Path, digest: Digests) -> list[dict[str, str | None]]:
+    def recorded_data(self, root: Path, digest: Digest) -> list[dict[str, str | None]]:
         return [
             {"file": self._portable(file), "sha256": digest(root / self.directory / file)}
             for file in self.data
@@ -74,7 +74,7 @@ def notes_of(folder: Path, experiment: str) -> list[str]:
     return record.get("notes", []) if record else []
 
 
-def require_intact(folder: Path, file: str, digest: Digests) -> Record:
+def require_intact(folder: Path, file: str, digest: Digest) -> Record:
     """The record of a file. Refuses a file that is not what its job wrote."""
     if digest(folder / file) is None:
         raise ValueError(f"{file} has not been built")
