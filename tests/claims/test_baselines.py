@@ -1,7 +1,7 @@
 import numpy as np
 
 import mirrorlab as ml
-from mirrorlab.claims.measures.baselines import next_point, play
+from mirrorlab.claims.measures.baselines import MISMATCH, learner
 from mirrorlab.claims.measures.stacks import by_algorithm, distance_from_omd
 
 X, ETA = 0.5, 0.1
@@ -14,10 +14,14 @@ BY_HAND = {
 
 
 def test_each_algorithm_and_baseline_takes_the_step_worked_by_hand():
-    setting, losses = (ml.Entropy(), ml.Box(1, 0.01, 1)), ml.LinearLosses([[1.0]] * 2)
-    runs = {name: {"run": play(name, *setting, losses, [ETA], start=[X])} for name in BY_HAND}
-    x = by_algorithm(runs, "run").x.sel(eta=ETA, round=2)
+    box, losses = ml.Box(1, 0.01, 1), ml.LinearLosses([[1.0]] * 2)
+    played = {name: (*learner(name, ml.Entropy()), ETA) for name in ("omd", "ogd", "gd")}
+    played["mismatched"] = "ogd", ml.Entropy(), MISMATCH * ETA
+    runs = {
+        name: {"run": ml.run(algorithm, geometry, box, losses, eta, start=[X]).drop_vars("eta")}
+        for name, (algorithm, geometry, eta) in played.items()
+    }
+    x = by_algorithm(runs, "run").x.sel(round=2)
     for name, expected in BY_HAND.items():
         np.testing.assert_allclose(x.sel(algorithm=name), expected)
-        np.testing.assert_allclose(next_point(name, *setting, [X], [1.0], ETA), expected)
     np.testing.assert_allclose(distance_from_omd(x).sel(algorithm="gd"), BY_HAND["omd"] - X + ETA)

@@ -6,7 +6,7 @@ import xarray as xr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mirrorlab.claims.measures.one_step import GapSearch, projects, take_steps, worst_probes
+from mirrorlab.claims.measures.one_step import GapSearch, projects, worst_probes
 from mirrorlab.claims.measures.orders import judge_order
 from mirrorlab.domains.balls import FilledSimplex, PositiveBall, Simplex
 from mirrorlab.domains.boxes import Box
@@ -108,9 +108,8 @@ def test_the_control_is_gradient_descent_on_a_rescaled_parameter():
     probes = SEARCH.probes(Entropy(), Box(1, 0.01, 1), ["mismatched"], seed=0)
     u = np.sqrt(2 * probes.x)  # x = q(√2·u) = u²/2.
     by_hand = ((u - probes.eta * u * probes.gradient) ** 2 / 2).clip(0.01, 1)
-    np.testing.assert_allclose(
-        take_steps("mismatched", Entropy(), Box(1, 0.01, 1), probes).x, by_hand
-    )
+    omd = (probes.x * np.exp(-probes.eta * probes.gradient)).clip(0.01, 1)
+    np.testing.assert_allclose(probes.gap, abs(omd - by_hand).squeeze("coordinate"))
 
 
 def test_the_fit_leaves_out_large_steps_and_gives_no_gap_an_infinite_exponent():

@@ -7,9 +7,10 @@ import scipy.linalg
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
 from mirrorlab.arguments import Array
-from mirrorlab.claims.measures.baselines import play
+from mirrorlab.claims.measures.baselines import learner
 from mirrorlab.domains.boxes import Unconstrained
 from mirrorlab.geometry.entropy import Entropy
+from mirrorlab.learners.online import run
 from mirrorlab.losses.squared import SquaredLosses
 from mirrorlab.specs.settings import Settings
 
@@ -72,14 +73,15 @@ class Training(Settings):
             "egu": ("omd", self.egu_eta, start or 1 / size),
             "reparameterized": ("ogd", self.reparameterized_eta, start or 1 / size),
         }[neuron]
+        own = learner(algorithm, Entropy())
         seen = SquaredLosses(matrix[:examples], matrix[:examples, column])
         weights, residual = np.full(size, start), np.inf
         steps, passes = 0, -(-min(FIRST_STEPS, self.most_steps) // examples)
         while residual > self.tolerance and steps < self.most_steps:
             # The point after the last step is the one played in one more round.
             last = passes * examples + 1
-            problem = Entropy(), Unconstrained(size), seen.repeated(passes + 1).first(last)
-            played = play(algorithm, *problem, eta, start=weights, record=[last], regret=False)
+            problem = Unconstrained(size), seen.repeated(passes + 1).first(last)
+            played = run(*own, *problem, eta, start=weights, record=[last], regret=False)
             weights = played.x.values[-1]
             residual = np.mean((seen.features @ weights - seen.targets) ** 2)
             steps, passes = steps + passes * examples, 2 * passes

@@ -13,13 +13,14 @@ from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from mirrorlab.algorithms.catalogue import PAPER_ALGORITHMS
 from mirrorlab.arguments import Array
-from mirrorlab.claims.measures.baselines import next_point
+from mirrorlab.claims.measures.baselines import MISMATCH
 from mirrorlab.claims.measures.climb import climb
 from mirrorlab.claims.measures.fits import portable
 from mirrorlab.claims.measures.orders import exponents
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.learners.setup import Setup
+from mirrorlab.learners.single_step import step
 from mirrorlab.specs.settings import Settings
 
 RESOLUTION = 100
@@ -86,18 +87,19 @@ def worst_probes(
     `kind` is "any", "projected" (a projection acts), "unprojected" (neither does), or
     "mismatched" (any step, under the control's q). With no step of that kind, g is 0.
     """
-    rival = "mismatched" if kind == "mismatched" else "ogd"
+    factor = MISMATCH if kind == "mismatched" else 1.0
 
     def distance(x: Array, gradient: Array, eta: Array) -> Array:
-        omd, ogd = (next_point(name, geometry, domain, x, gradient, eta) for name in ("omd", rival))
+        omd = step("omd", geometry, domain, x, gradient, eta)
+        ogd = step("ogd", geometry, domain, x, gradient, factor * eta)
         return np.linalg.norm(omd - ogd, axis=-1)
 
     def score(x: Array, gradient: Array, eta: Array) -> Array:
         gap = distance(x, gradient, eta)
-        if kind in ("any", "mismatched"):
+        if kind not in ("projected", "unprojected"):
             return gap
-        wanted = {"projected": True, "unprojected": False}[kind]
-        return np.where(projects(geometry, domain, x, gradient, eta) == wanted, gap, -1.0)
+        is_projected = projects(geometry, domain, x, gradient, eta)
+        return np.where(is_projected == (kind == "projected"), gap, -1.0)
 
     noise = least_gap(geometry, domain)
     x, gradient = climb(score, geometry, domain, eta, gradient_norm, noise, generations, seed)
@@ -126,17 +128,6 @@ def projects(
             reached = clip.coordinates.point(target.clip(clip.low, clip.high))
             leaves |= rule.equality | ((np.abs(reached) ** rule.p).sum(axis=-1) > rule.level)
     return leaves
-
-
-def take_steps(
-    algorithm: str, geometry: Geometry, domain: Domain, probes: xr.Dataset
-) -> xr.Dataset:
-    """The point `x` after each probe, for an algorithm or a baseline."""
-    broadcast = xr.broadcast(probes.x, probes.gradient, probes.eta)
-    arrays = [a.transpose(..., "coordinate") for a in broadcast]
-    x, gradient, sizes = (a.values.reshape(-1, domain.dim) for a in arrays)
-    after = next_point(algorithm, geometry, domain, x, gradient, sizes[:, 0])
-    return xr.Dataset({"x": arrays[0].copy(data=after.reshape(arrays[0].shape))})
 
 
 def least_gap(geometry: Geometry, domain: Domain) -> float:

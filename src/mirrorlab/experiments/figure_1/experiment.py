@@ -7,11 +7,11 @@ import numpy as np
 import xarray as xr
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from mirrorlab import Entropy, Euclidean, FilledSimplex, QuadraticLosses
+from mirrorlab import Entropy, Euclidean, FilledSimplex, QuadraticLosses, run
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section
 from mirrorlab.claims.fields import Pair
 from mirrorlab.claims.glossary import GLOSSARY
-from mirrorlab.claims.measures.baselines import play
+from mirrorlab.claims.measures.baselines import learner
 from mirrorlab.claims.measures.landscapes import landscape
 from mirrorlab.claims.measures.stacks import by_algorithm, distance_from_omd
 from mirrorlab.claims.verdicts import at_most
@@ -64,8 +64,9 @@ class Figure1(Experiment):
         return {"quadratic": store(quadratic)}
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
-        problem = Entropy(), FilledSimplex(2, self.floor), restore(losses["quadratic"])
-        return {"path": play(algorithm, *problem, self.eta, start=self.start, record="all")}
+        domain, quadratic = FilledSimplex(2, self.floor), restore(losses["quadratic"])
+        problem = *learner(algorithm, Entropy()), domain, quadratic, self.eta
+        return {"path": run(*problem, start=self.start, record="all")}
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
         entropy, x = Entropy(), by_algorithm(runs, "path").x.drop_vars("eta")

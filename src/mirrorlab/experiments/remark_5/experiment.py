@@ -13,16 +13,11 @@ from mirrorlab.claims.glossary import GLOSSARY
 from mirrorlab.claims.measures.baselines import MISMATCHED
 from mirrorlab.claims.measures.fits import FIT_INTERVAL
 from mirrorlab.claims.measures.orders import exponents, judge_order
-from mirrorlab.claims.measures.stacks import by_algorithm
+from mirrorlab.claims.measures.stacks import by_algorithm, stack
 from mirrorlab.claims.verdicts import at_most, near
-from mirrorlab.experiments.remark_5.interior import (
-    interior_gaps,
-    interior_probes,
-    interior_steps,
-    interval,
-)
+from mirrorlab.experiments.remark_5.interior import interior_gaps, interior_probes, interior_steps
 from mirrorlab.experiments.remark_5.rescaling import project_steps, projected_gaps, skewed_probe
-from mirrorlab.specs.bounded import BoundedProblems, labels
+from mirrorlab.specs.bounded import BoundedProblems, by_label
 from mirrorlab.specs.sequences import restore, store
 
 AGREEMENT = 0.01
@@ -102,23 +97,27 @@ class Remark5(Experiment):
         if any(horizon % 2 for horizon in self.horizons):
             raise ValueError("horizons must be even, so that the gradients cancel")
         for setting in self.settings:
-            interior_probes(*interval(setting), self.etas, self.points)
+            interior_probes(setting, self.etas, self.points)
         return self
 
     def losses(self) -> Bundle:
-        found = {
-            f"interior-{i}": interior_probes(*interval(setting), self.etas, self.points)
-            for i, setting in enumerate(self.settings)
-        }
         etas = sorted({self.simplex_eta, *self.etas})
-        found |= {f"simplex-{dim}": skewed_probe(dim, etas) for dim in self.dims}
-        return found | {"alternating": store(Alternating(1, self.horizons[-1] + 1))}
+        interior = {
+            name: interior_probes(setting, self.etas, self.points)
+            for name, setting in by_label(self.settings).items()
+        }
+        return {
+            "interior": stack(interior, "setting"),
+            **{f"simplex-{dim}": skewed_probe(dim, etas) for dim in self.dims},
+            "alternating": store(Alternating(1, self.horizons[-1] + 1)),
+        }
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
-        found = {
-            f"interior-{i}": interior_steps(algorithm, *interval(setting), losses[f"interior-{i}"])
-            for i, setting in enumerate(self.settings)
+        interior = {
+            name: interior_steps(algorithm, setting, losses["interior"].sel(setting=name))
+            for name, setting in by_label(self.settings).items()
         }
+        found = {"interior": stack(interior, "setting")}
         for dim in self.dims:
             found[f"simplex-{dim}"] = project_steps(algorithm, losses[f"simplex-{dim}"])
         alternating, ends = restore(losses["alternating"]), []
@@ -132,11 +131,7 @@ class Remark5(Experiment):
         return found | {"ends": xr.Dataset({"x": ((*axes, "coordinate"), ends)}, axes)}
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
-        interior = []
-        for i, setting in enumerate(self.settings):
-            name = f"interior-{i}"
-            apart = runs["omd"][name].x - runs["ogd"][name].x
-            interior.append(interior_gaps(*interval(setting), losses[name], apart))
+        apart = runs["omd"]["interior"].x - runs["ogd"]["interior"].x
         by_dim = [projected_gaps(by_algorithm(runs, f"simplex-{dim}").x) for dim in self.dims]
         gap = xr.concat(by_dim, "dim").assign_coords(dim=self.dims)
         order = exponents(gap.sel(projection="rescaling", norm="ℓ₂", drop=True))
@@ -144,7 +139,7 @@ class Remark5(Experiment):
         growth = gap.drop_sel(projection="none") / gap.sel(projection="none", drop=True)
         distance = abs(runs["omd"]["ends"].x - runs["ogd"]["ends"].x).squeeze("coordinate")
         return {
-            "interior": xr.concat(interior, "setting").assign_coords(setting=labels(self.settings)),
+            "interior": interior_gaps(losses["interior"], apart),
             "projection": order.assign(growth=growth, predicted=np.sqrt(gap["dim"]) / 2),
             # Two steps return OMD to its start, and multiply OGD's x by (1 − η²/4)².
             "paths": xr.Dataset({"distance": distance, "predicted": -self.start * np.expm1(-0.25)}),
@@ -154,6 +149,7 @@ class Remark5(Experiment):
         "x": "point before the step, in losses and checks, or after it, in runs",
         "ends/x": "point after T steps",
         "interior/predicted": "predicted constant ½q′²q″ of the gap",
+        "least_gap": "smallest gap that can be told from numerical error",
         "measured": "gap over η²g², at the least step size",
         "remainder": "largest gap less its leading term",
         "projection": "projection that both steps share",

@@ -3,8 +3,7 @@
 import numpy as np
 import xarray as xr
 
-from mirrorlab import Entropy, Simplex, Unconstrained
-from mirrorlab.claims.measures.one_step import take_steps
+from mirrorlab import Entropy, Simplex, Unconstrained, step
 from mirrorlab.claims.measures.stacks import norm
 from mirrorlab.domains.projections.euclidean import project
 
@@ -26,7 +25,7 @@ def project_steps(algorithm: str, probe: xr.Dataset) -> xr.Dataset:
     """The point `x` after the step, under each of the projections."""
     dim = probe.sizes["coordinate"]
     free, rescaled = (
-        take_steps(algorithm, Entropy(), domain, probe).x.values
+        step(algorithm, Entropy(), domain, probe.x, probe.gradient, probe.eta)
         for domain in (Unconstrained(dim), Simplex(dim))
     )
     after = ("projection", "eta", "coordinate"), [free, rescaled, project(Simplex(dim), free)]

@@ -13,11 +13,12 @@ from mirrorlab.algorithms.catalogue import PAPER_ALGORITHMS
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section
 from mirrorlab.claims.glossary import GLOSSARY
-from mirrorlab.claims.measures.baselines import MISMATCHED, equivalent
+from mirrorlab.claims.measures.baselines import MISMATCH, MISMATCHED
 from mirrorlab.claims.measures.fits import mean
 from mirrorlab.claims.measures.stacks import by_algorithm, distance_from_omd
 from mirrorlab.claims.verdicts import at_most
 from mirrorlab.formulas.schedule import Schedule
+from mirrorlab.learners.result import LONG_NAMES
 from mirrorlab.learners.setup import Setup
 from mirrorlab.losses.base import Losses
 from mirrorlab.losses.margin import MarginLosses
@@ -40,16 +41,6 @@ CLOSE = 0.1
 """Two regrets are alike if they never differ by this share of OMD's largest in size."""
 RECORDS = 50
 """How many evenly spaced rounds are kept."""
-KEPT = (
-    "x",
-    "cumulative_loss",
-    "regret",
-    "best_fixed_loss",
-    "optimality_gap",
-    "best_fixed_point",
-    "comparator_loss",
-)
-"""What every algorithm's run has. A rule may record more."""
 FIT_FREELY = "To fit freely: geometry: euclidean, domain: unconstrained, and intercept: true."
 
 
@@ -148,7 +139,7 @@ class OwnRuns(Experiment):
     def sweep(self, algorithm: str, losses: Losses, comparator: Array | None) -> xr.Dataset:
         """One algorithm on one sequence, at each step size."""
         geometry, domain = self.setting.build()
-        name, geometry, factor = equivalent(algorithm, geometry)
+        name, factor = ("ogd", MISMATCH) if algorithm == "mismatched" else (algorithm, 1.0)
         rule = build_algorithm({algorithm_name(text): text for text in self.others}.get(name, name))
         start = default_start(Setup(rule, geometry, domain))
         play = partial(run, rule, geometry, domain, start=start)
@@ -159,7 +150,7 @@ class OwnRuns(Experiment):
             etas = factor * xr.DataArray(self.etas, dims="eta")
         record = np.linspace(1, losses.rounds, RECORDS).round()
         played = play(losses, etas, record=record, comparator=comparator)
-        played = played[[key for key in KEPT if key in played]]
+        played = played[[key for key in played if key in LONG_NAMES]]  # Not a rule's own state.
         if isinstance(losses, MarginLosses):
             counted = play(losses.counting_mistakes(), etas, record=record, regret=False)
             played["mistakes"] = counted.cumulative_loss

@@ -6,14 +6,13 @@ from typing import Self
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike
 from pydantic import Field, PositiveFloat, model_validator
 
-from mirrorlab import Entropy, Simplex
+from mirrorlab import Entropy, Simplex, run
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section
 from mirrorlab.claims.glossary import GLOSSARY
 from mirrorlab.claims.measures import fits
-from mirrorlab.claims.measures.baselines import play
+from mirrorlab.claims.measures.baselines import learner
 from mirrorlab.claims.measures.stacks import by_algorithm, distance_from_omd
 from mirrorlab.claims.verdicts import near
 from mirrorlab.specs.sequences import restore, store
@@ -78,12 +77,10 @@ class Stocks(Experiment):
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
         portfolio = restore(losses["prices"])
-        domain = Simplex(portfolio.dim)
-        etas: dict[str, ArrayLike] = {"one": self.eta, "sweep": self.sweep}
-        return {
-            name: play(algorithm, Entropy(), domain, portfolio, eta, record="all", regret=False)
-            for name, eta in etas.items()
-        }
+        problem = *learner(algorithm, Entropy()), Simplex(portfolio.dim), portfolio
+        etas = xr.DataArray([self.eta, *self.sweep], dims="eta")
+        played = run(*problem, etas, record="all", regret=False)
+        return {"one": played.isel(eta=0), "sweep": played.isel(eta=slice(1, None))}
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
         prices = losses["prices"]
