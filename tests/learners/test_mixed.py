@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 import xarray as xr
@@ -112,3 +114,9 @@ def test_regret_is_never_against_a_point_out_of_reach(losses):
     np.testing.assert_allclose(
         named.regret, ml.run(*problem, ml.Box(2, 0, 2), losses, 0.01, start=[0.5, 0.5]).regret
     )
+
+
+def test_a_learner_on_any_formula_can_be_pickled():
+    learner = ml.Learner("ogd", MixedMap(["softplus(u1)", "erf(u2)"]), ml.Box(2, 0, 1), 0.1)
+    copy = pickle.loads(pickle.dumps(learner))
+    np.testing.assert_equal(copy.update([1, -1]), learner.update([1, -1]))

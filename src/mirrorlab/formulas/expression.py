@@ -121,7 +121,7 @@ class Evaluator:
     """Computes expressions from arrays of their variables. Undefined values are NaN."""
 
     def __init__(self, expressions: Sequence[Expression], variables: Sequence[str]) -> None:
-        found = parts(*expressions)
+        self.arguments, found = (expressions, variables), parts(*expressions)
         operations = [part for part in found if isinstance(part, Operation)]
         self.numbers = [part for part in found if isinstance(part, float)]
         slots = {part: i for i, part in enumerate([*variables, *self.numbers, *operations])}
@@ -134,6 +134,9 @@ class Evaluator:
             for o in operations
         ]
         self.results = [slots[expression] for expression in expressions]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Evaluator, self.arguments
 
     def listed(self, *arrays: ArrayLike) -> list[Any]:
         """The expressions, with no copy made and NumPy's warnings left on."""

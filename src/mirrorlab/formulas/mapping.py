@@ -1,6 +1,5 @@
 """A map x = q(u) that may mix coordinates, with its derivatives."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 from mirrorlab.arguments import Array
 from mirrorlab.formulas.calculus import derivative
 from mirrorlab.formulas.expression import Evaluator, Expression
-from mirrorlab.formulas.parser import NAME, parse
+from mirrorlab.formulas.parser import Parameters, parse
 
 MOST_COORDINATES = 12
 
@@ -17,33 +16,18 @@ MOST_COORDINATES = 12
 class Mapping:
     """One formula for each coordinate of x. Points lie along the last axis.
 
-    By default the map is square, with the variables u1, u2, ….
-
-    >>> Mapping(["u1", "u2 + c*u1^2"], c=1).jacobian([3, 0])
+    >>> Mapping(["u", "v + c*u^2"], ["u", "v"], {"c": 1}).jacobian([3, 0])
     array([[1., 0.],
            [6., 1.]])
     """
 
     def __init__(
-        self,
-        formulas: Sequence[str],
-        variables: Sequence[str] | None = None,
-        /,
-        **parameters: float | str,
+        self, formulas: list[str], variables: list[str], parameters: Parameters, advice: str = ""
     ) -> None:
-        if not isinstance(formulas, list | tuple) or not 0 < len(formulas) <= MOST_COORDINATES:
-            raise ValueError(
-                f"formulas must be a list of 1 to {MOST_COORDINATES} formulas, one a coordinate"
-            )
-        self.formulas, self.dim = tuple(formulas), len(formulas)
-        self.variables = variables or [f"u{i + 1}" for i in range(self.dim)]
-        for name in sorted(set(NAME.findall(str(formulas))) - {*self.variables, *parameters}):
-            if not variables and name[0] == "u" and name[1:].isdigit():
-                raise ValueError(
-                    f"the map is not square: it uses {name}, but has {self.dim} formula(s). "
-                    "Give one formula for each of u1, u2, …"
-                )
-        self.expressions = parse(formulas, self.variables, parameters)
+        if not 0 < len(formulas) <= MOST_COORDINATES:
+            raise ValueError(f"give 1 to {MOST_COORDINATES} formulas, one a coordinate")
+        self.formulas, self.variables, self.dim = formulas, variables, len(formulas)
+        self.expressions = parse(formulas, variables, parameters, advice=advice)
         self.slopes = [derivative(q, u) for q in self.expressions for u in self.variables]
         self.values = Evaluator(self.expressions, self.variables)
         self.first = Evaluator(self.slopes, self.variables)
@@ -51,10 +35,6 @@ class Mapping:
     @cached_property
     def bends(self) -> list[Expression]:
         return [derivative(slope, u) for slope in self.slopes for u in self.variables]
-
-    @cached_property
-    def second(self) -> Evaluator:
-        return Evaluator(self.bends, self.variables)
 
     def tensor(self, evaluator: Evaluator, u: ArrayLike, rank: int) -> Array:
         """The evaluator's values, with one index for x and `rank` − 1 for u."""
@@ -67,6 +47,9 @@ class Mapping:
     def jacobian(self, u: ArrayLike) -> Array:
         """Jᵢₐ = ∂xᵢ/∂uₐ."""
         return self.tensor(self.first, u, 2)
+
+    def hessians(self, u: ArrayLike) -> Array:
+        return self.tensor(Evaluator(self.bends, self.variables), u, 3)
 
     def require_regular(self, start: Array) -> None:
         """Refuse a start at which some coordinate is undefined, or could never move."""
@@ -89,18 +72,13 @@ class Mapping:
         inverse = np.linalg.inv(self.jacobian(u))
         return inverse.mT @ inverse
 
-    def metric_slopes(self, u: ArrayLike) -> tuple[Array, Array]:
-        """∂Mᵢⱼ/∂xₖ, and the size of the terms that make it, against which to judge rounding.
+    def metric_slopes(self, u: ArrayLike) -> Array:
+        """∂Mᵢⱼ/∂xₖ. M is the Hessian of a regularizer exactly if this is symmetric in j and k.
 
-        M is the Hessian of a regularizer exactly if this is symmetric in j and k. With K = J⁻¹,
-        M = KᵀK and ∂K/∂xₖ = −K·(∂J/∂xₖ)·K.
+        With K = J⁻¹, M = KᵀK and ∂K/∂xₖ = −K·(∂J/∂xₖ)·K.
         """
-
-        def slopes(inverse: np.ndarray, bends: Array) -> Array:
-            turned = np.einsum("...mab,...bk->...mak", bends, inverse)
-            turned = np.einsum("...mak,...aj->...mjk", turned, inverse)
-            half = np.einsum("...im,...mjk->...ijk", inverse.mT @ inverse, turned)
-            return half + half.swapaxes(-3, -2)
-
-        inverse, bends = np.linalg.inv(self.jacobian(u)), self.tensor(self.second, u, 3)
-        return -slopes(inverse, bends), slopes(np.abs(inverse), np.abs(bends))
+        inverse = np.linalg.inv(self.jacobian(u))
+        turned = np.einsum("...mab,...bk->...mak", self.hessians(u), inverse)
+        turned = np.einsum("...mak,...aj->...mjk", turned, inverse)
+        half = np.einsum("...im,...mjk->...ijk", inverse.mT @ inverse, turned)
+        return -(half + half.swapaxes(-3, -2))

@@ -36,17 +36,18 @@ def names_in(text: str) -> list[str]:
     return [name for name, after in pairwise(tokens) if NAME.fullmatch(name) and after != "("]
 
 
-class UnknownNameError(ValueError):
-    """A formula uses a name that has no meaning."""
-
-
 class Parser:
     """Precedence climbing over one formula's tokens."""
 
     def __init__(
-        self, text: str, names: Mapping[str, Expression], functions: Iterable[str]
+        self, text: str, names: Mapping[str, Expression], functions: Iterable[str], advice: str
     ) -> None:
-        self.text, self.names, self.functions = text, names, [*functions, "pow"]
+        self.text, self.names, self.functions, self.advice = (
+            text,
+            names,
+            [*functions, "pow"],
+            advice,
+        )
         found = [(SYMBOLS.get(m[1], m[1]), m.start()) for m in TOKEN.finditer(text)]
         self.tokens = [("", len(text)), *reversed(found)]
         self.depths: dict[Expression, int] = {}
@@ -100,9 +101,8 @@ class Parser:
         if self.tokens[-1][0] == "(":
             known = ", ".join(self.functions)
             raise self.error(f"unknown function {token!r}. Known: {known}", place)
-        known = ", ".join(self.names)
-        cause = f"{token!r} is no variable or given parameter. Known: {known}"
-        raise UnknownNameError(*self.error(cause, place).args)
+        cause = f"{token!r} is no variable or given parameter. Known: {', '.join(self.names)}"
+        raise self.error(cause + (self.advice and ". " + self.advice.format(name=token)), place)
 
     def call(self, function: str, place: int, nesting: int) -> Expression:
         """A function's arguments in their parentheses."""
@@ -138,8 +138,9 @@ def parse(
     variables: Sequence[str],
     parameters: Parameters,
     functions: Iterable[str] = FUNCTIONS,
+    advice: str = "",
 ) -> list[Expression]:
-    """The formulas, with each parameter's value in its place.
+    """The formulas, with each parameter's value in its place. `advice` is for an unknown {name}.
 
     >>> parse(["-2^k"], ["u"], {"k": 2})
     [-4.0]
@@ -155,7 +156,7 @@ def parse(
             raise ValueError(f'a formula must be text such as "sinh(u)", got {text!r}')
         if len(text) > LONGEST:
             raise ValueError(f"formula is too long: {len(text)} characters, against {LONGEST}")
-        parser = Parser(text, names, functions)
+        parser = Parser(text, names, functions, advice)
         expressions.append(parser.expression())
         parser.expect("")
         unused -= parser.used

@@ -18,7 +18,7 @@ from mirrorlab.formulas.expression import (
     variables_of,
 )
 from mirrorlab.formulas.mapping import Mapping
-from mirrorlab.formulas.parser import Parameters, UnknownNameError, parse
+from mirrorlab.formulas.parser import Parameters, parse
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.geometry.numerical.polynomial import Polynomial
 from mirrorlab.geometry.numerical.recognition import matching_built_in
@@ -172,7 +172,7 @@ def several_parameters(
             f'{{"u": 1, "v": 0.5}} does; got {initial!r}'
         )
     start = {name: number(f"initial {name}", initial[name]) for name in initial}
-    mapping = Mapping([formula], list(start), **parameters)
+    mapping = Mapping([formula], list(start), parameters)
     for name in sorted(start.keys() - variables_of(mapping.expressions[0]), key=str):
         raise ValueError(f"initial names {name!r}, on which {formula} does not depend")
     mapping.require_regular(np.array([*start.values()]))
@@ -184,11 +184,8 @@ def several_parameters(
 def one_parameter(
     formula: str, u_range: tuple[float, float] | None, parameters: Parameters
 ) -> Formula:
-    try:
-        (expression,) = parse([formula], ["u"], parameters)
-    except UnknownNameError as error:
-        advice = 'For several variables give initial, such as {"u": 1, "v": 0.5}'
-        raise ValueError(f"{error}. {advice}") from None
+    advice = 'For several variables give initial, such as {{"u": 1, "v": 0.5}}'
+    (expression,) = parse([formula], ["u"], parameters, advice=advice)
     within = EVERYWHERE if u_range is None else interval("u_range", u_range)
     branch = "" if u_range is None else f", u in [{within[0]:g}, {within[1]:g}]"
     return Formula(expression, "u", within, describe("q(u)", formula, parameters) + branch)

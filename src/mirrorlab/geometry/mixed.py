@@ -13,6 +13,7 @@ from mirrorlab.geometry.function_map import FunctionMap
 NEWTON_STEPS, RESIDUAL = 200, 1e-10
 RIDGE = 1e-13
 """Lets Newton's method work where J is singular, as that of a softmax is."""
+ADVICE = "The map is not square unless it has one formula for each of u1, u2, …"
 
 
 class MixedMap(Mapping, FunctionMap):
@@ -31,7 +32,10 @@ class MixedMap(Mapping, FunctionMap):
     def __init__(
         self, formulas: Sequence[str], /, near: ArrayLike | None = None, **parameters: Any
     ) -> None:
-        Mapping.__init__(self, formulas, **parameters)
+        if not isinstance(formulas, list | tuple):
+            raise ValueError(f"formulas must be a list, one a coordinate; got {formulas!r}")
+        names = [f"u{i + 1}" for i in range(len(formulas))]
+        Mapping.__init__(self, list(formulas), names, parameters, ADVICE)
         self.constants = parameters
         self.near = np.ones(self.dim) if near is None else array("near", near, ndim=1)
         if len(self.near) != self.dim:
@@ -39,7 +43,7 @@ class MixedMap(Mapping, FunctionMap):
 
     def __repr__(self) -> str:
         named = "".join(f", {name}={value}" for name, value in self.constants.items())
-        return f"MixedMap({list(self.formulas)}, near={self.near.tolist()}{named})"
+        return f"MixedMap({self.formulas}, near={self.near.tolist()}{named})"
 
     def pullback(self, u: Array, g: Array) -> Array:
         return (np.asarray(g)[..., None, :] @ self.jacobian(u))[..., 0, :]

@@ -1,5 +1,6 @@
 """`mirrorlab check`: is gradient descent on this q a mirror descent, and which?"""
 
+import json
 import re
 from typing import Annotated
 
@@ -41,16 +42,16 @@ def check(
 
     Exits with 0 for yes, 1 for no, 2 for bad input and 3 if the test cannot decide.
     """
-    from mirrorlab.cli.check import findings as check_report
-    from mirrorlab.cli.check import text as check_text
+    from mirrorlab.cli.check.findings import diagnose
+    from mirrorlab.cli.check.report import as_text
 
     for stray in (text for text in formulas if text.startswith("--") and text[2:3].isalpha()):
         raise ValueError(f"no such option: {stray}")
     parameters, start = named("--parameter", parameter), named("--initial", initial)
     for name in parameters.keys() & {"formula", "u_range", "initial"}:
         raise ValueError(f"{name!r} cannot name a parameter")
-    report = check_report.diagnose(formulas, u_range, parameters, start, seconds)
-    typer.echo(check_text.as_json(report) if as_json else check_text.as_text(report))
+    report = diagnose(formulas, u_range, parameters, start, seconds)
+    typer.echo(json.dumps(report, allow_nan=False) if as_json else as_text(report))
     raise typer.Exit(STATUS[report["mirror_descent"]])
 
 

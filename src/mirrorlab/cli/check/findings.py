@@ -1,61 +1,40 @@
-"""What `mirrorlab check` finds, as the object that `--json` prints."""
+"""What `mirrorlab check` finds."""
 
 import re
-from typing import TypedDict
 
 import numpy as np
 
 from mirrorlab.arguments import Array, array, number
 from mirrorlab.claims.measures.fits import exponent
-from mirrorlab.cli.check.closed_form import closed_form
+from mirrorlab.cli.check.closed_form import ask_sympy
 from mirrorlab.cli.check.commutation import (
-    LieBracket,
+    asymmetry,
     clearest_bracket,
     depends_on_start,
-    flow_gaps,
-    is_ever_invertible,
-)
-from mirrorlab.cli.check.compatibility import (
-    Witness,
-    incompatibility,
     one_step_gaps,
-    samples,
 )
+from mirrorlab.cli.check.cube import Cube
 from mirrorlab.cli.check.implied import implied_regularizer
+from mirrorlab.cli.check.report import Report
 from mirrorlab.formulas.mapping import MOST_COORDINATES, Mapping
-from mirrorlab.formulas.parser import CONSTANTS, Parameters, names_in
+from mirrorlab.formulas.parser import Parameters, names_in
 from mirrorlab.geometry.formula import Formula, interval, one_parameter
 from mirrorlab.geometry.numerical.tabulated import OneSided, tabulate
 from mirrorlab.geometry.overparameterized import Overparameterized
 
 DEFAULT_CUBE = (0.1, 0.9)
+SINGULAR = 1e-10
+"""A Jacobian that is nowhere more regular than this has no inverse, like that of a softmax."""
 ETAS = np.geomspace(1e-5, 1e-3, 7)
 VARIABLE = re.compile(r"[uvwg]\d*")
 MOST_VARIABLES = 3 * MOST_COORDINATES
+ADVICE = (
+    "Variables are u, v, w and g, which may be numbered. Give a constant as "
+    "--parameter {name}=VALUE, and another variable as --initial {name}=VALUE"
+)
 
 
-class Report(TypedDict, total=False):
-    """docs/formulas.md explains the keys."""
-
-    formulas: list[str]
-    variables: list[str]
-    mirror_descent: bool | None
-    range: list[float | None]
-    witness: Witness | LieBracket
-    closed_form_in: str | None
-    link: str | list[str] | None
-    regularizer: str | None
-    values: dict[str, list[float]]
-    exponent: float | None
-    exponent_uncertainty: float | None
-    initial: dict[str, float]
-    depends_on_start: bool
-    conserved: list[str]
-    inverse_hessian: list[str]
-    beta: dict[str, float]
-    beta_formula: list[str]
-
-
+@np.errstate(all="ignore")
 def diagnose(
     formulas: list[str],
     u_range: tuple[float, float] | None,
@@ -66,29 +45,30 @@ def diagnose(
     if u_range:
         u_range = interval("--range", array("--range", u_range, ndim=1).tolist())
     variables = variables_in(formulas, parameters, initial)
-    mapping = Mapping(formulas, variables, **parameters)
+    mapping = Mapping(formulas, variables, parameters, ADVICE)
     report: Report = {"formulas": formulas, "variables": variables, "mirror_descent": True}
     if len(formulas) == 1 and variables == ["u"]:
         geometry = one_parameter(formulas[0], u_range, parameters)
-        low, high = window(geometry, u_range)
+        cube, is_invertible = Cube(mapping, *window(geometry, u_range)), True
         ends = [end.limit if np.isfinite(end.limit) else None for end in geometry.branch.ends]
-        report |= {"range": list(u_range or ends), "values": values(geometry, low, high)}
+        report |= {"range": list(u_range or ends), "values": values(geometry, cube)}
     else:
-        low, high = u_range or DEFAULT_CUBE
-        report["range"] = [low, high]
-        if not is_ever_invertible(mapping, low, high):
-            return report | without_inverse(mapping, low, high, initial, seconds)
-        if witness := incompatibility(mapping, low, high):
-            return report | {"mirror_descent": False, "witness": witness}
+        cube = Cube(mapping, *(u_range or DEFAULT_CUBE))
+        report["range"] = [cube.low, cube.high]
+        if is_invertible := len(variables) == mapping.dim and cube.regularity().max() > SINGULAR:
+            cube.require_invertible()
+        if witness := clearest_bracket(cube):
+            answer = False if is_invertible or witness["image"] else None
+            witness = asymmetry(mapping, witness["u"]) if is_invertible else witness
+            return report | {"mirror_descent": answer, "witness": witness}
 
-    form = closed_form(mapping, samples(mapping.dim, low, high, margin=0.02)[:64], seconds)
-    report |= order_of(one_step_gaps(mapping, low, high, ETAS))
-    return report | {
-        "closed_form_in": form.space if form else None,
-        "link": one_or_all(form.link) if form else None,
-        "regularizer": form.regularizer if form else None,
-        "depends_on_start": False,
-    }
+    fit = exponent(ETAS, one_step_gaps(cube, ETAS))
+    order, uncertainty = fit if np.isfinite(fit).all() else (None, None)
+    report |= {"exponent": order, "exponent_uncertainty": uncertainty, "depends_on_start": False}
+    report |= {"closed_form_in": None, "link": None, "regularizer": None}
+    if is_invertible:
+        return report | ask_sympy(seconds, "mirror_map", mapping, cube.points())
+    return report | from_start(cube, initial, seconds)
 
 
 def variables_in(formulas: list[str], parameters: Parameters, initial: Parameters) -> list[str]:
@@ -99,58 +79,24 @@ def variables_in(formulas: list[str], parameters: Parameters, initial: Parameter
     found = {*initial, *filter(VARIABLE.fullmatch, used - parameters.keys())}
     if len(found) > MOST_VARIABLES:
         raise ValueError(f"the map has {len(found)} variables, and the limit is {MOST_VARIABLES}")
-    variables = sorted(found, key=lambda name: (name.rstrip("0123456789"), len(name), name))
-    if stray := sorted(used - found - parameters.keys() - CONSTANTS.keys()):
-        Mapping(formulas, [*variables, *stray], **parameters)  # Bad syntax is the likelier cause.
-        raise ValueError(
-            f"{stray[0]!r} is no variable or given parameter. Variables are u, v, w and g, which "
-            f"may be numbered. Give a constant as --parameter {stray[0]}=VALUE, and another "
-            f"variable as --initial {stray[0]}=VALUE"
-        )
-    return variables or ["u"]
+    return sorted(found, key=lambda name: (name.rstrip("0123456789"), len(name), name)) or ["u"]
 
 
-def without_inverse(
-    mapping: Mapping, low: float, high: float, initial: Parameters, seconds: float
-) -> Report:
-    """The answer for a map that is not square, or whose Jacobian is singular everywhere."""
-    if bracket := clearest_bracket(mapping, low, high):
-        return {"mirror_descent": False if bracket.image else None, "witness": bracket}
-    count = len(mapping.variables)
+def from_start(cube: Cube, initial: Parameters, seconds: float) -> Report:
+    """The mirror descent of a map that is not square, or whose Jacobian is singular everywhere."""
+    mapping, low, high = cube.mapping, cube.low, cube.high
     # Unequal in size too: u = ±v is a degenerate start of many maps.
-    unequal = np.linspace(high, 0 if low < 0 < high else low, count + 2)[1:-1]
+    unequal = np.linspace(high, 0 if low < 0 < high else low, len(mapping.variables) + 2)[1:-1]
     start = {
         name: number(f"--initial {name}", initial.get(name, f"{default:.3g}"))
         for name, default in zip(mapping.variables, unequal, strict=True)
     }
-    point, u = np.array([*start.values()]), samples(count, low, high, margin=0.02)[:64]
-    mapping.require_regular(point)
-    implied = implied_regularizer(mapping, point, u, seconds)
-    report = order_of(flow_gaps(mapping, low, high, ETAS))
+    mapping.require_regular(point := np.array([*start.values()]))
+    report = implied_regularizer(mapping, point, cube.points(), seconds)
     if mapping.dim == 1:
         line = Overparameterized(mapping.expressions[0], tuple(start.items()), mapping.formulas[0])
         report["values"] = values_on_line(line, (high - low) / 2)
-    return report | {
-        "closed_form_in": "x" if implied.link else None,
-        "link": one_or_all(implied.link) or None,
-        "regularizer": implied.regularizer,
-        "depends_on_start": depends_on_start(mapping, u),
-        "initial": start,
-        "beta": implied.beta,
-        "beta_formula": implied.beta_formula,
-        "inverse_hessian": implied.inverse_hessian,
-        "conserved": implied.conserved,
-    }
-
-
-def one_or_all(formulas: list[str]) -> str | list[str]:
-    return formulas[0] if len(formulas) == 1 else formulas
-
-
-def order_of(gaps: Array) -> Report:
-    fit = exponent(ETAS, gaps)
-    value, uncertainty = fit if np.isfinite(fit).all() else (None, None)
-    return {"exponent": value, "exponent_uncertainty": uncertainty}
+    return report | {"depends_on_start": depends_on_start(cube), "initial": start}
 
 
 def window(geometry: Formula, u_range: tuple[float, float] | None) -> tuple[float, float]:
@@ -165,9 +111,9 @@ def window(geometry: Formula, u_range: tuple[float, float] | None) -> tuple[floa
     return first.place, last.place
 
 
-def values(geometry: Formula, low: float, high: float) -> dict[str, list[float]]:
+def values(geometry: Formula, cube: Cube) -> dict[str, list[float]]:
     """The link and the regularizer at five points, from Theorem 7's integral."""
-    u = np.linspace(low, high, 7)[1:-1]
+    u = np.linspace(cube.low, cube.high, 7)[1:-1]
     return {"u": u.tolist()} | link_at(geometry, geometry.branch.function(u))
 
 
@@ -175,9 +121,8 @@ def values_on_line(geometry: Overparameterized, reach: float) -> dict[str, list[
     """The same at five points of the flow line, no farther along it from the start than `reach`."""
     first, last = geometry.side.span
     s = np.linspace(max(first, -reach), min(last, reach), 7)[1:-1]
-    parameters = dict(
-        zip(dict(geometry.initial), geometry.line.parameters(s).tolist(), strict=True)
-    )
+    rows = zip(geometry.initial, geometry.line.parameters(s), strict=True)
+    parameters = {name: row.tolist() for (name, _), row in rows}
     return parameters | link_at(geometry, geometry.line.point(s))
 
 

@@ -4,36 +4,18 @@ The link z is the time of the flow u′ = ∇q, so x′ = |∇q|². For u·v, u�
 x″ = a²x. Then β² = (x′/a)² − x² is conserved, and z = asinh(x/β)/a: the hypentropy's link.
 """
 
-from collections import defaultdict
-from contextlib import suppress
-from typing import NamedTuple
-
 import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.cli.check.closed_form import ask_sympy, numbered
-from mirrorlab.formulas.calculus import along_gradient, derivative
+from mirrorlab.cli.check.report import Report, one_or_all
+from mirrorlab.formulas.calculus import along_gradient
 from mirrorlab.formulas.expression import Evaluator, Expression, apply, variables_of
 from mirrorlab.formulas.mapping import Mapping
-from mirrorlab.formulas.parser import parse
 
 ROUNDING = 1e-10
 
 
-class Implied(NamedTuple):
-    """Formulas as text. A list has one for each coordinate, or is empty if none was found."""
-
-    link: list[str]
-    regularizer: str | None
-    beta: dict[str, float]
-    """The values of the β in those, at the start."""
-    beta_formula: list[str]
-    inverse_hessian: list[str]
-    """1/R″ in the parameters, if each coordinate has parameters of its own."""
-    conserved: list[str]
-
-
-@np.errstate(all="ignore")
 def hypentropy(q: Expression, mapping: Mapping, u: Array) -> tuple[float, Expression] | None:
     """a and β², if the flow of ∇q has x″ = a²x and β² ≥ 0 at every u."""
     speed = along_gradient(q, q, mapping.variables)
@@ -61,17 +43,7 @@ def in_closed_form(x: float, beta: float, rate: float, names: tuple[str, str]) -
     return link + divisor, f"({regularizer}){divisor}" if divisor else regularizer
 
 
-def is_conserved(mapping: Mapping, text: str, u: Array) -> bool:
-    """Whether the formula varies, but not along any ∇qᵢ."""
-    with suppress(ValueError), np.errstate(all="ignore"):  # An integral left undone won't parse.
-        (formula,) = parse([text], mapping.variables, {})
-        slopes = Evaluator([derivative(formula, v) for v in mapping.variables], mapping.variables)
-        terms = mapping.jacobian(u) * slopes(*u.T).T[:, None]
-        return bool(terms.any() and (abs(terms.sum(axis=2)) <= 1e-8 * abs(terms).sum(axis=2)).all())
-    return False
-
-
-def implied_regularizer(mapping: Mapping, start: Array, u: Array, seconds: float) -> Implied:
+def implied_regularizer(mapping: Mapping, start: Array, u: Array, seconds: float) -> Report:
     """What can be said in closed form, as checked at the points u."""
     used = [name for q in mapping.expressions for name in variables_of(q)]
     separate = mapping.expressions if len(used) == len(set(used)) else []
@@ -79,21 +51,15 @@ def implied_regularizer(mapping: Mapping, start: Array, u: Array, seconds: float
     forms, beta = [], {}
     fits = list(filter(None, (hypentropy(q, mapping, u) for q in separate)))
     if len(fits) == mapping.dim:
-        shorten["beta"] = [apply("sqrt", square) for _, square in fits]
+        shorten["beta_formula"] = [apply("sqrt", square) for _, square in fits]
         labels = zip(numbered("x", mapping.dim), numbered("β", mapping.dim), strict=True)
         for x, (rate, square), names in zip(mapping.q(start), fits, labels, strict=True):
             value = float(Evaluator([square], mapping.variables)(*start)[0])
             beta[names[1]] = value**0.5 if value > 1e-14 * x * x else 0.0
             forms.append(in_closed_form(x, beta[names[1]], rate, names))
-    found: dict[str, list[str]] = defaultdict(list)
-    request = mapping.expressions, mapping.variables, u, shorten
-    for what, _, formulas in ask_sympy("flow_invariants", request, seconds):
-        found[what] += formulas
-    return Implied(
-        [link for link, _ in forms],
-        " + ".join(regularizer for _, regularizer in forms) or None,
-        beta,
-        found["beta"],
-        found["inverse_hessian"],
-        [text for text in dict.fromkeys(found["conserved"]) if is_conserved(mapping, text, u)],
-    )
+    report: Report = {"beta": beta, "beta_formula": [], "inverse_hessian": [], "conserved": []}
+    if forms:
+        links, regularizers = map(list, zip(*forms, strict=True))
+        report |= {"link": one_or_all(links), "regularizer": " + ".join(regularizers)}
+        report["closed_form_in"] = "x"
+    return report | ask_sympy(seconds, "flow_invariants", mapping, u, shorten)

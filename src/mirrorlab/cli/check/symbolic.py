@@ -1,4 +1,4 @@
-"""Asks SymPy for closed forms. `closed_form` runs this as a process of its own, and checks them."""
+"""Asks SymPy for closed forms. `ask_sympy` runs this as a process, and reads what it prints."""
 
 import json
 import operator
@@ -12,11 +12,12 @@ import sympy
 from sympy import Expr, Matrix, Symbol
 
 from mirrorlab.arguments import Array
+from mirrorlab.cli.check.closed_form import is_conserved, is_right, names
+from mirrorlab.cli.check.report import one_or_all
 from mirrorlab.formulas.expression import Expression
+from mirrorlab.formulas.mapping import Mapping
 
 Point = dict[Symbol, float]
-Proposal = tuple[str, str, list[Expr]]
-"""What was found, whether in "x" or in "u", and its formulas."""
 
 EQUIVALENTS: dict[str, Callable[..., Expr]] = {
     "+": operator.add,
@@ -34,6 +35,11 @@ EQUIVALENTS: dict[str, Callable[..., Expr]] = {
 }
 
 
+def tell(**found: object) -> None:
+    """Add to the report at once, since the time may be up at any moment."""
+    print(json.dumps(found), flush=True)
+
+
 def convert(expression: Expression, symbols: dict[str, Symbol]) -> Expr:
     if isinstance(expression, str):
         return symbols[expression]
@@ -45,9 +51,9 @@ def convert(expression: Expression, symbols: dict[str, Symbol]) -> Expr:
     return function(*(convert(operand, symbols) for operand in expression.operands))
 
 
-def symbols_for(names: list[str], points: Array) -> list[Symbol]:
+def symbols_for(labels: list[str], points: Array) -> list[Symbol]:
     signs = [{"positive": True} if column.min() > 0 else {"real": True} for column in points.T]
-    return [Symbol(name, **sign) for name, sign in zip(names, signs, strict=True)]
+    return [Symbol(name, **sign) for name, sign in zip(labels, signs, strict=True)]
 
 
 def potential(gradient: Iterable[Expr], variables: list[Symbol], point: Point) -> Expr:
@@ -84,37 +90,38 @@ def root(equations: Iterable[Expr], unknowns: list[Symbol], point: Point) -> dic
     raise ValueError("no short solution")
 
 
-def mirror_map(
-    expressions: list[Expression],
-    variables: list[str],
-    names: dict[str, list[str]],
-    u: Array,
-    x: Array,
-) -> Iterator[Proposal]:
-    """The "link" and the "regularizer" of an invertible map, written in `names`."""
-    us, xs = symbols_for(names["u"], u), symbols_for(names["x"], x)
+def mirror_map(mapping: Mapping, u: Array) -> None:
+    """Find the link of an invertible map and then its regularizer, in x or else in u."""
+    x = mapping.q(u)
+    us, xs = symbols_for(names(mapping, "u"), u), symbols_for(names(mapping, "x"), x)
     point = dict(zip([*us, *xs], [*u[0], *x[0]], strict=True))
-    symbols = dict(zip(variables, us, strict=True))
-    q = Matrix([convert(expression, symbols) for expression in expressions])
+    symbols = dict(zip(mapping.variables, us, strict=True))
+    q = Matrix([convert(expression, symbols) for expression in mapping.expressions])
     jacobian = q.jacobian(us)
     inverse = jacobian.adjugate() / jacobian.det(method="berkowitz")
 
-    def in_x() -> Iterator[Proposal]:
+    def in_x() -> Iterator[Expr]:
         ys, outer, equations, at = integration_variables(q, us, xs, point)
         metric, stretch = (inverse.T * inverse).subs(root(equations, us, at)), outer.jacobian(ys)
         back = {} if ys is xs else root(outer - Matrix(xs), ys, at)
         link = Matrix([potential(row, ys, at) for row in (metric * stretch).tolist()])
-        yield "link", "x", list(link.subs(back))
-        yield "regularizer", "x", [potential(stretch.T * link, ys, at).subs(back)]
+        yield link.subs(back)
+        yield potential(stretch.T * link, ys, at).subs(back)
 
-    def in_u() -> Iterator[Proposal]:
-        link = [potential(row, us, point) for row in inverse.T.tolist()]
-        yield "link", "u", link
-        yield "regularizer", "u", [potential(jacobian.T * Matrix(link), us, point)]
+    def in_u() -> Iterator[Expr]:
+        link = Matrix([potential(row, us, point) for row in inverse.T.tolist()])
+        yield link
+        yield potential(jacobian.T * link, us, point)
 
-    for attempt in (in_x, in_u):
+    for space, forms in ("x", in_x()), ("u", in_u()):
         with suppress(Exception):  # SymPy gives up with errors of many kinds.
-            yield from attempt()
+            if is_right(mapping, u, space, link := list(map(str, next(forms)))):
+                tell(closed_form_in=space, link=one_or_all(link))
+                break
+    else:
+        return
+    if is_right(mapping, u, space, link, regularizer := str(next(forms))):
+        tell(regularizer=regularizer)
 
 
 def first_integral(q: Expr, a: Symbol, b: Symbol) -> Expr:
@@ -126,25 +133,22 @@ def first_integral(q: Expr, a: Symbol, b: Symbol) -> Expr:
     return found.args[0] if isinstance(found, sympy.log) else found
 
 
-def flow_invariants(
-    expressions: list[Expression],
-    variables: list[str],
-    u: Array,
-    shorten: dict[str, list[Expression]],
-) -> Iterator[Proposal]:
-    """The expressions in `shorten` as short text, and then what gradient flow may conserve."""
-    symbols = dict(zip(variables, symbols_for(variables, u), strict=True))
-    for what, group in shorten.items():
+def flow_invariants(mapping: Mapping, u: Array, shorten: dict[str, list[Expression]]) -> None:
+    """Write the expressions in `shorten` as short text, and find what gradient flow conserves."""
+    symbols = dict(zip(mapping.variables, symbols_for(mapping.variables, u), strict=True))
+    for key, group in shorten.items():
         forms = [convert(expression, symbols) for expression in group]
         forms = [form.replace(sympy.Pow, lambda a, b: sympy.factor(a) ** b) for form in forms]
-        yield what, "u", [min(form, sympy.factor(form), key=sympy.count_ops) for form in forms]
-    for q in (convert(expression, symbols) for expression in expressions):
+        tell(**{key: [str(min(f, sympy.factor(f), key=sympy.count_ops)) for f in forms]})
+    conserved: list[str] = []
+    for q in (convert(expression, symbols) for expression in mapping.expressions):
         for a, b in pairwise(symbol for symbol in symbols.values() if q.has(symbol)):
             with suppress(Exception):
-                yield "conserved", "u", [first_integral(q, a, b)]
+                text = str(first_integral(q, a, b))
+                if text not in conserved and is_conserved(mapping, u, text):
+                    conserved.append(text)
+                    tell(conserved=conserved)
 
 
 if __name__ == "__main__":
-    task = {"mirror_map": mirror_map, "flow_invariants": flow_invariants}[sys.argv[1]]
-    for what, space, formulas in task(*pickle.load(sys.stdin.buffer)):  # type: ignore[operator]
-        print(json.dumps([what, space, list(map(str, formulas))]), flush=True)
+    globals()[sys.argv[1]](*pickle.load(sys.stdin.buffer))

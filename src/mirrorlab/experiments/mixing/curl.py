@@ -13,7 +13,7 @@ from mirrorlab.arguments import Array
 
 def curl(mapping: MixedMap, x: Array) -> Array:
     """∂₁Mᵢ₂ − ∂₂Mᵢ₁ for each row i of M, at each point x."""
-    slopes, _ = mapping.metric_slopes(mapping.q_inverse(x))
+    slopes = mapping.metric_slopes(mapping.q_inverse(x))
     return slopes[..., 1, 0] - slopes[..., 0, 1]
 
 

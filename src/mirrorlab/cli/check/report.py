@@ -1,17 +1,50 @@
-"""The report of `mirrorlab check` in words, and as JSON."""
+"""The report of `mirrorlab check`: the object that `--json` prints, and the same in words."""
 
-import json
 from collections.abc import Iterable
+from typing import TypedDict
 
 import numpy as np
 
-from mirrorlab.cli.check.commutation import LieBracket
-from mirrorlab.cli.check.findings import Report
+
+class Witness(TypedDict, total=False):
+    """A point at which the test fails. Indices count from 1."""
+
+    u: list[float]
+    x: list[float]
+    i: int
+    j: int
+    k: int
+    derivatives: tuple[float, float]
+    """∂Mᵢⱼ/∂xₖ and ∂Mᵢₖ/∂xⱼ, if J is invertible."""
+    bracket: list[float]
+    image: list[float] | None
+    """Otherwise [∇qᵢ, ∇qⱼ], and J times it; None if that is 0 at every point."""
 
 
-def as_json(report: Report) -> str:
-    witness = {"witness": report["witness"]._asdict()} if "witness" in report else {}
-    return json.dumps({**report, **witness}, allow_nan=False)
+class Report(TypedDict, total=False):
+    """docs/formulas.md explains the keys."""
+
+    formulas: list[str]
+    variables: list[str]
+    mirror_descent: bool | None
+    range: list[float | None]
+    witness: Witness
+    closed_form_in: str | None
+    link: str | list[str] | None
+    regularizer: str | None
+    values: dict[str, list[float]]
+    exponent: float | None
+    exponent_uncertainty: float | None
+    initial: dict[str, float]
+    depends_on_start: bool
+    conserved: list[str]
+    inverse_hessian: list[str]
+    beta: dict[str, float]
+    beta_formula: list[str]
+
+
+def one_or_all(formulas: list[str]) -> str | list[str]:
+    return formulas[0] if len(formulas) == 1 else formulas
 
 
 def vector(entries: str | Iterable[str | float]) -> str:
@@ -44,22 +77,22 @@ def as_text(report: Report) -> str:
 
 def why(report: Report) -> str:
     witness = report["witness"]
-    place = f"at {parameters(report)} = {vector(witness.u)}, x = {vector(witness.x)}"
-    i, j = witness.i, witness.j
-    if not isinstance(witness, LieBracket):
-        k, (first, second) = witness.k, witness.derivatives
+    place = f"at {parameters(report)} = {vector(witness['u'])}, x = {vector(witness['x'])}"
+    i, j = witness["i"], witness["j"]
+    if "derivatives" in witness:
+        k, (first, second) = witness["k"], witness["derivatives"]
         return (
             f"M = (J Jᵀ)⁻¹ is not a Hessian {place}:\n"
             f"  ∂M[{i},{j}]/∂x{k} = {first:.10g}, but ∂M[{i},{k}]/∂x{j} = {second:.10g}"
         )
-    if witness.image:
+    if image := witness["image"]:
         return (
             f"The order of steps along ∇q{i} and ∇q{j} changes x, and under mirror descent it "
-            f"would not.\n  J·[∇q{i}, ∇q{j}] = {vector(witness.image)} {place}"
+            f"would not.\n  J·[∇q{i}, ∇q{j}] = {vector(image)} {place}"
         )
     return (
         "The fields ∇qᵢ do not commute, which would be enough. But J sends their brackets to 0, "
-        f"which is needed.\n  [∇q{i}, ∇q{j}] = {vector(witness.bracket)} {place}"
+        f"which is needed.\n  [∇q{i}, ∇q{j}] = {vector(witness['bracket'])} {place}"
     )
 
 
