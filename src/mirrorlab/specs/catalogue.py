@@ -1,67 +1,52 @@
 """The classes that a config can name. Each is imported when used, so a job depends on no other."""
 
-import pkgutil
+import re
 from collections.abc import Iterator, Mapping
+
+import mirrorlab as ml
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z\d])(?=[A-Z])|-", "_", name).lower()
 
 
 class Catalogue(Mapping[str, type]):
-    """Classes by name, each given as `module:Class` within one package."""
+    """Public classes, under names such as `log_barrier` for `ml.LogBarrier`."""
 
-    def __init__(self, package: str, **places: str) -> None:
-        self._places = {name: f"mirrorlab.{package}.{place}" for name, place in places.items()}
+    def __init__(self, *classes: str, suffix: str = "") -> None:
+        self._classes = {snake_case(name): name + suffix for name in classes}
 
     def __getitem__(self, name: str) -> type:
-        return pkgutil.resolve_name(self._places[name])
+        return getattr(ml, self._classes[name])
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._places)
+        return iter(self._classes)
 
     def __len__(self) -> int:
-        return len(self._places)
+        return len(self._classes)
 
     def name_of(self, kind: type) -> str | None:
         """The name of exactly this class, if it has one."""
-        place = f"{kind.__module__}:{kind.__qualname__}"
-        return next((name for name in self if self._places[name] == place), None)
+        namesakes = (name for name in self if self._classes[name] == kind.__name__)
+        return next((name for name in namesakes if self[name] is kind), None)
 
 
-GEOMETRIES = Catalogue(
-    "geometry",
-    euclidean="euclidean:Euclidean",
-    entropy="entropy:Entropy",
-    log_barrier="log_barrier:LogBarrier",
-    tempered="tempered:Tempered",
-    hypentropy="hypentropy:Hypentropy",
-)
+GEOMETRIES = Catalogue("Euclidean", "Entropy", "LogBarrier", "Tempered", "Hypentropy")
 DOMAINS = Catalogue(
-    "domains",
-    box="boxes:Box",
-    filled_simplex="balls:FilledSimplex",
-    simplex="balls:Simplex",
-    positive_ball="balls:PositiveBall",
-    l1_ball="balls:L1Ball",
-    l2_ball="balls:L2Ball",
-    unconstrained="boxes:Unconstrained",
+    "Box", "FilledSimplex", "Simplex", "PositiveBall", "L1Ball", "L2Ball", "Unconstrained"
 )
 FAMILIES = Catalogue(
-    "losses",
-    constant="generators:Constant",
-    random_signs="generators:RandomSigns",
-    stochastic_gap="generators:StochasticGap",
-    switching="generators:Switching",
-    alternating="generators:Alternating",
-    drifting="generators:Drifting",
-    pivot_adversary="adversaries:PivotAdversary",
-    leader_adversary="adversaries:LeaderAdversary",
+    "Constant",
+    "RandomSigns",
+    "StochasticGap",
+    "Switching",
+    "Alternating",
+    "Drifting",
+    "PivotAdversary",
+    "LeaderAdversary",
 )
 """The losses that are made from their settings."""
 TABLES = Catalogue(
-    "losses",
-    linear="linear:LinearLosses",
-    squared="squared:SquaredLosses",
-    portfolio="portfolio:PortfolioLosses",
-    quadratic="quadratic:QuadraticLosses",
-    logistic="logistic:LogisticLosses",
-    hinge="hinge:HingeLosses",
+    "Linear", "Squared", "Portfolio", "Quadratic", "Logistic", "Hinge", suffix="Losses"
 )
 """The losses that are made of arrays."""

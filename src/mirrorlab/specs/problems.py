@@ -12,17 +12,13 @@ from mirrorlab.algorithms.catalogue import PAPER_ALGORITHMS
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.learners.setup import Setup
-from mirrorlab.specs.catalogue import DOMAINS, GEOMETRIES, Catalogue
+from mirrorlab.specs.catalogue import DOMAINS, GEOMETRIES, Catalogue, snake_case
 from mirrorlab.specs.settings import Settings
 from mirrorlab.suggestion import suggest
 
 
 def unknown(what: str, given: str, known: Collection[str]) -> ValueError:
     return ValueError(f"unknown {what} {given!r}. {suggest(given, known)}")
-
-
-def snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z\d])(?=[A-Z])|-", "_", name).lower()
 
 
 class Spec(Settings):
@@ -41,19 +37,21 @@ class Spec(Settings):
         if isinstance(given, str):
             given = cls.parse(given.strip())
         if isinstance(given, dict) and isinstance(given.get("name"), str):
-            given = {**given, "name": snake_case(given["name"])}
-            if given["name"] not in cls.choices:
-                raise unknown(cls.what, given["name"], cls.choices)
+            given = {**given, "name": cls.choice(given["name"])}
         return given
+
+    @classmethod
+    def choice(cls, text: str) -> str:
+        if (name := snake_case(text.strip())) not in cls.choices:
+            raise unknown(cls.what, text, cls.choices)
+        return name
 
     @classmethod
     def parse(cls, text: str) -> dict[str, Any]:
         """Unnamed values go to the parameters in order, leaving out `dim`."""
         name, _, inside = text.removesuffix(")").partition("(")
-        found: dict[str, Any] = {"name": snake_case(name.strip())}
-        if found["name"] not in cls.choices:
-            raise unknown(cls.what, name, cls.choices)
-        unnamed = iter([key for key in cls.parameters(found["name"]) if key != "dim"])
+        found: dict[str, Any] = {"name": cls.choice(name)}
+        unnamed = (key for key in cls.parameters_of(found["name"]) if key != "dim")
         for item in filter(str.strip, inside.split(",")):
             key, _, value = (part.strip() for part in item.rpartition("="))
             key = key or next(unnamed, "")
@@ -63,14 +61,19 @@ class Spec(Settings):
         return found
 
     @classmethod
-    def parameters(cls, name: str) -> dict[str, bool]:
+    def parameters_of(cls, name: str) -> dict[str, bool]:
         """Each parameter of a choice, and whether it must be given."""
         listed = inspect.signature(cls.choices[name]).parameters.values()
         return {p.name: p.default is p.empty for p in listed if p.kind != p.KEYWORD_ONLY}
 
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return self.__pydantic_extra__
+
     def construct_choice(self, **more: Any) -> Any:
-        given, wanted = {**self.__pydantic_extra__, **more}, self.parameters(self.name)
-        for key in given.keys() - wanted.keys():
+        """The object, from the parameters that were given and `more` that the caller knows."""
+        given, wanted = self.parameters | more, self.parameters_of(self.name)
+        for key in self.parameters.keys() - wanted.keys():
             raise unknown(f"parameter of {self.name}", key, wanted)
         if missing := [key for key, needed in wanted.items() if needed and key not in given]:
             raise ValueError(f"the {self.what} {self.name} needs {' and '.join(missing)}")
@@ -121,13 +124,12 @@ class GeometrySpec(Spec):
             return self.construct_choice()
         from mirrorlab.geometry.formula import from_link, from_reparameterization
 
-        parameters: dict[str, Any] = self.__pydantic_extra__
         if self.reparameterization:
             initial = self.initial and dict(sorted(self.initial.items()))  # A config has no order.
             return from_reparameterization(
-                self.reparameterization, self.u_range, initial=initial, **parameters
+                self.reparameterization, self.u_range, initial=initial, **self.parameters
             )
-        return from_link(str(self.link), **parameters)
+        return from_link(str(self.link), **self.parameters)
 
     @property
     def label(self) -> str:
@@ -136,7 +138,7 @@ class GeometrySpec(Spec):
             f"q = {self.reparameterization}" if self.reparameterization else f"R′ = {self.link}"
         )
         greek = {"tau": "τ", "beta": "β"}
-        values = [f"{greek.get(k, k)} = {v:g}" for k, v in sorted(self.__pydantic_extra__.items())]
+        values = [f"{greek.get(k, k)} = {v:g}" for k, v in sorted(self.parameters.items())]
         values += [f"{key} from {value:g}" for key, value in (self.initial or {}).items()]
         return ", ".join([self.name.replace("_", " ") if self.name else formula, *values])
 
@@ -157,7 +159,7 @@ class DomainSpec(Spec):
     choices = DOMAINS
 
     def build(self, dim: int | None = None) -> Domain:
-        stated = self.__pydantic_extra__.get("dim", dim)
+        stated = self.parameters.get("dim", dim)
         if dim is not None and stated != dim:
             raise ValueError(f"the domain has dim = {stated:g}, but the losses have {dim} columns")
         return self.construct_choice(**({"dim": dim} if dim else {}))

@@ -3,11 +3,11 @@
 import hashlib
 import json
 from inspect import signature
-from typing import cast
+from typing import Any, Self, cast
 
 import numpy as np
 import xarray as xr
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from mirrorlab.arguments import Array, array
 from mirrorlab.losses.base import Losses
@@ -15,8 +15,7 @@ from mirrorlab.losses.generated import Generated
 from mirrorlab.losses.linear import LinearLosses
 from mirrorlab.losses.stored import Repeated, Stored
 from mirrorlab.specs.catalogue import FAMILIES, TABLES
-from mirrorlab.specs.problems import Spec, snake_case, unknown
-from mirrorlab.specs.settings import Settings
+from mirrorlab.specs.problems import Spec
 
 ARRAYS = {
     "gradients": (("round", "coordinate"), "gradient g of the linear loss"),
@@ -40,57 +39,34 @@ def seed_for(root_seed: int, *labels: object) -> int:
     return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]) >> 1
 
 
-def settable(name: str) -> list[str]:
-    """The arguments of a family."""
-    return list(signature(FAMILIES[name]).parameters)
-
-
 def settings_of(losses: Losses) -> dict[str, object]:
     """The arguments that make this member of a family."""
     return {key: getattr(losses, key) for key in signature(type(losses)).parameters}
 
 
-class LossText(Spec):
-    """Reads `switching(at=0.3)`."""
+class LossSpec(Spec):
+    """A family of losses: `switching`, `switching(at=0.3)` or `{name: switching, at: 0.3}`."""
 
+    __pydantic_extra__: dict[str, Any] = Field(init=False)
     what = "loss family"
     choices = FAMILIES
 
-    @classmethod
-    def parameters(cls, name: str) -> dict[str, bool]:
-        """The family's own parameters, then `scale`. The experiment gives the other arguments."""
-        common = "dim", "rounds", "seed", "scale"
-        own = [key for key in settable(name) if key not in common]
-        return dict.fromkeys([*own, "scale"], False)
-
-
-class LossSpec(Settings):
-    """A family of losses: `switching`, `switching(at=0.3)` or `{name: switching, at: 0.3}`."""
-
-    model_config = ConfigDict(extra="allow")
-
     name: str = Field(description=f"One of {', '.join(FAMILIES)}.")
 
-    @model_validator(mode="before")
     @classmethod
-    def _check_against_the_family(cls, given: object) -> object:
-        given = LossText.parse(given.strip()) if isinstance(given, str) else given
-        if not isinstance(given, dict) or "name" not in given:
-            return given
-        if (name := snake_case(str(given["name"]))) not in FAMILIES:
-            raise unknown(LossText.what, name, FAMILIES)
-        known, parameters = LossText.parameters(name), {}
-        for key in sorted(given.keys() - {"name"}, key=str):
-            if key not in known:
-                raise unknown(f"parameter of {name}", str(key), known)
-            parameters[key] = array(key, given[key], ndim=(0, 1)).tolist()
-        # The family checks the values. Only a point among them has a dimension.
-        FAMILIES[name](max(map(np.size, parameters.values()), default=1), 1, **parameters)
-        return {"name": name, **parameters}
+    def parameters_of(cls, name: str) -> dict[str, bool]:
+        """The family's own parameters, then `scale`. The experiment gives the other arguments."""
+        common = "dim", "rounds", "seed", "scale"
+        own = [key for key in signature(FAMILIES[name]).parameters if key not in common]
+        return dict.fromkeys([*own, "scale"], False)
 
-    @property
-    def parameters(self) -> dict[str, float | list[float]]:
-        return self.model_extra or {}
+    @model_validator(mode="after")
+    def _can_be_built(self) -> Self:
+        """The family checks the values. Only a point among them has a dimension."""
+        for key in sorted(self.parameters):
+            self.parameters[key] = array(key, self.parameters.pop(key), ndim=(0, 1)).tolist()
+        self.build(max(map(np.size, self.parameters.values()), default=1), rounds=1)
+        return self
 
     @property
     def label(self) -> str:
@@ -105,7 +81,7 @@ class LossSpec(Settings):
 
     def build(self, dim: int, rounds: int, seed: int = 0) -> Losses:
         seeding = {"seed": seed} if self.is_seeded else {}
-        return FAMILIES[self.name](dim, rounds, **seeding, **self.parameters)
+        return self.construct_choice(dim=dim, rounds=rounds, **seeding)
 
 
 def store(losses: Losses) -> xr.Dataset:
@@ -127,10 +103,9 @@ def store(losses: Losses) -> xr.Dataset:
         arrays, settings = {}, settings_of(losses)
     if isinstance(losses, Generated):
         if losses.rounds <= min(MOST_ROUNDS, MOST_NUMBERS // losses.dim):
-            blocks = losses.watched().blocks()
-            arrays = {"gradients": np.vstack([block.gradients for block in blocks])}
+            arrays = {"gradients": losses.rows(0, losses.rounds)}
         else:
-            attrs["checksum"] = checksum(losses.watched())
+            attrs["checksum"] = checksum(losses)
     attrs["settings"] = json.dumps(settings, default=np.ndarray.tolist)
     return xr.Dataset({key: compact(key, values) for key, values in arrays.items()}, attrs=attrs)
 
