@@ -138,6 +138,11 @@ def test_all_that_is_left_out_is_reported(prices, save):
         ("x,1,0\n1,0,1\n0,1,1\n", "--header", {"header": True}, [[1, 0, 1], [0, 1, 1]]),
         ("7,9\n" + "0.5,1.5\n" * 4, "--header", {"header": True}, [[0.5, 1.5]] * 4),
         ("1,5\n2,7\n3,4\n", "--columns", {"columns": ["2"]}, [[5], [7], [4]]),
+        ("1,5\n-2,25\n3\n", "one number or two", {"decimal": "comma"}, [[1.5], [-2.25], [3]]),
+        ("a\n1.234,5\n7,25\n", "--decimal comma", {"decimal": "comma"}, [[1234.5], [7.25]]),
+        ("|a\n0|1,5\n1|2,5\n2|1,5\n", "--decimal", {"decimal": "comma"}, [[1.5], [2.5], [1.5]]),
+        ("1,5 2,5\n7,5 1,25\n", "--decimal", {"decimal": "comma"}, [[1.5, 2.5], [7.5, 1.25]]),
+        ("9,5\n2,25\n", "--columns 1,2", {"columns": ["1,2"]}, [[9, 5], [2, 25]]),
         ("d,a\n02/01/2024,5\n01/02/2024,6\n", "--order", {"order": "newest-first"}, [[6], [5]]),
         (",a\n2,5\n1,6\n0,4\n", "--order", {"order": "oldest-first"}, [[5], [6], [4]]),
         ("a,b\n1,5.5K\n3,4.2K\n", "'b' may be numbers", {"exclude": ["b"]}, [[1], [3]]),
@@ -149,6 +154,13 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
     with pytest.raises(ValueError, match=message):
         read(save(text))
     np.testing.assert_array_equal(read(save(text), **option).values, expected)
+
+
+def test_a_lone_column_of_prices_with_decimal_commas_is_not_two_assets(prices, save):
+    file = save(prices.B.to_csv(sep=";", decimal=",", header=False, index=False))
+    with pytest.raises(ValueError, match="one number or two"):
+        read(file, kind="prices", header=False)
+    np.testing.assert_array_equal(read(file, decimal="comma").values, prices[["B"]])
 
 
 def test_a_label_may_begin_as_a_comment_does(save):
@@ -215,7 +227,7 @@ def test_too_much_text_is_refused_unparsed(name, pack, save, monkeypatch):
     digits = np.random.default_rng(0).integers(10**8, 10**9, (60_000, 2))
     text = "".join(f"{a},{b}\n" for a, b in digits.tolist())
     with pytest.raises(ValueError, match=r"too large: about [56]\d,\d{3} rows by 2 columns"):
-        read(save(pack(text.encode()), name))
+        read(save(pack(text.encode()), name), decimal="point")
 
 
 def test_too_large_an_array_or_workbook_is_refused_unread(tmp_path):

@@ -32,6 +32,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 # pandas 3.0 misreads last digits without this option, which 3.1 deprecates.
 _EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith("3.0.") else {}
 _PAIRS = re.compile(r"\s*[-+\d.e]+\s+(qid:\d+\s+)?\d+:[-+\d.e]+(\s|$)", re.I)
+_COMMA_NUMBER = re.compile(r'[^\w",.]*(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+(e[-+]?\d+)?[^\w",]*', re.I)
 _UNREADABLE = OSError, EOFError, ImportError, csv.Error
 _DAMAGED = zipfile.BadZipFile, zlib.error, lzma.LZMAError, tarfile.TarError
 
@@ -126,26 +127,43 @@ def _load_text(stored: IO[bytes], spec: TableSpec) -> Sheet:
             if 2 * sum(bool(_PAIRS.match(line)) for line in several) > len(several):
                 size.check_size(rows, several[0].count(":"))
                 return _load_libsvm(text.read().encode().splitlines(keepends=True), spec)
-            return _load_cells(text, _separator(lines), spec, rows)
+            separator = _separator(lines, "\t;,| ")
+            if separator == "," and _commas_mark_decimals(lines, spec):
+                separator = _separator(lines, "| ")
+            return _load_cells(text, separator, spec, rows)
 
 
 def _head(text: IO[str]) -> list[str]:
     """The first lines, which are left to be read again."""
     text.seek(0)
-    lines = text.read(HEAD_SIZE).split("\n")
-    is_cut = text.read(1) and len(lines) > 1
+    head = text.read(HEAD_SIZE) + text.readline(HEAD_SIZE)
     text.seek(0)
-    return (lines[:-1] if is_cut else lines)[:HEAD_ROWS]
+    return head.split("\n")[:HEAD_ROWS]
 
 
-def _separator(lines: list[str]) -> str:
+def _separator(lines: list[str], candidates: str) -> str:
     """That of a typical line. A single column has none, and any would do."""
     later = sorted(lines[len(lines) // 2 :], key=lambda line: sum(map(line.count, "\t;,|")))
     sniffer = csv.Sniffer()
-    sniffer.preferred = [*"\t;,| "]
+    sniffer.preferred = [*candidates]
     with suppress(csv.Error, IndexError):
-        return sniffer.sniff(later[len(later) // 2][:1000].replace("'", ""), "\t;,| ").delimiter
+        return sniffer.sniff(later[len(later) // 2][:1000].replace("'", ""), candidates).delimiter
     return "\t"
+
+
+def _commas_mark_decimals(lines: list[str], spec: TableSpec) -> bool:
+    """`101,25` is two numbers below names such as `a,b`, and so are pairs of 0 and 1 alone."""
+    rows = [line for line in lines if "," in line and re.match(r"\W*\d", line)]
+    pairs = {part for row in rows for part in row.replace("|", " ").split() if "," in part}
+    if pairs <= {"0,0", "0,1", "1,0", "1,1"} or not all(map(_COMMA_NUMBER.fullmatch, pairs)):
+        return False
+    is_named = rows[0].count(",") in (line.count(",") for line in lines[: lines.index(rows[0])])
+    if spec.decimal or is_named or spec.target or "2" in "".join(spec.columns or []):
+        return spec.decimal == "comma"
+    raise ValueError(
+        f"{min(pairs)!r} could be one number or two. If commas mark decimals, give "
+        "--decimal comma. If not, name the columns in a first row or with --columns 1,2"
+    )
 
 
 def _load_cells(text: IO[str], separator: str, spec: TableSpec, rows: float = 0) -> Sheet:

@@ -123,8 +123,7 @@ def _is_header(start: int, rows: dict[int, Row], usual: list[Content]) -> bool:
     row, below = rows[start], [other for i, other in rows.items() if i > start]
     if len(above := rows.get(start - 1, [])) == len(usual) and _has_numbers(above):
         raise _doubt(start - 1)
-    may_be_one_number = len(row) == 2 and all(map(_is_whole, row))
-    if (0 if may_be_one_number else 1) < len(above) < len(usual) and all(above):
+    if 1 < len(above) < len(usual) and all(above):
         raise ValueError(
             f"row {start} has {len(above)} names, but the rows below have {len(usual)} fields. "
             "If commas mark decimals, save it with semicolons; if it is a title, give --no-header"
