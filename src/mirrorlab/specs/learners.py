@@ -71,10 +71,6 @@ def step_size(given: float | str) -> float | str:
     return positive("eta", size)
 
 
-def build_step_size(given: float | str, rounds: int) -> float | Schedule:
-    return Schedule(given, rounds) if isinstance(given, str) else given
-
-
 def point_or_file(given: list[float] | Path | str) -> list[float] | Path:
     """Text is a point if it is numbers with commas between them, and otherwise names a file."""
     if not isinstance(given, str):

@@ -70,15 +70,7 @@ def default_start(learner: Setup) -> Array:
     domain = learner.domain
     if isinstance(domain, Unconstrained) and learner.geometry.initial_point is None:
         return learner.start(Box(domain.dim, *domain.bounds).centre())
-    try:
-        return learner.start()
-    except ValueError as error:
-        if (point := learner.geometry.initial_point) is None:
-            raise
-        raise ValueError(
-            f"the initial parameters play {point:g} in every coordinate, and that {error}. "
-            "Choose other initial values, or another domain"
-        ) from None
+    return learner.start()
 
 
 def default_eta(losses: TableLosses, geometry: Geometry, domain: Domain, start: Array) -> float:

@@ -1,23 +1,18 @@
 """Features without their units, and the way back to weights in the file's units."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import xarray as xr
 
 from mirrorlab.arguments import Array
 
 
-@dataclass(frozen=True)
 class Scaling:
-    """aᵢ ↦ (aᵢ − meanᵢ)/scaleᵢ. The means are 0 unless the last feature is an intercept."""
+    """aᵢ ↦ (aᵢ − meanᵢ)/scaleᵢ, which gives each column a root mean square of 1, or leaves it 0.
 
-    means: Array
-    scales: Array
+    The means are 0 unless the last feature is an intercept.
+    """
 
-    @classmethod
-    def of(cls, features: Array, has_intercept: bool) -> "Scaling":
-        """That which gives each column a root mean square of 1, or leaves it 0."""
+    def __init__(self, features: Array, has_intercept: bool) -> None:
         largest = np.maximum(features.max(axis=0), -features.min(axis=0))
         largest[largest == 0] = 1
         shares = features / largest  # No square overflows, and a constant has an exact mean.
@@ -25,7 +20,7 @@ class Scaling:
         means[-1] = 0
         shares -= means
         sizes = np.sqrt(np.einsum("ti,ti->i", shares, shares) / len(shares))
-        return cls(largest * means, largest * np.where(sizes > 0, sizes, 1))
+        self.means, self.scales = largest * means, largest * np.where(sizes > 0, sizes, 1)
 
     def features(self, features: Array) -> Array:
         return (features - self.means) / self.scales

@@ -11,8 +11,8 @@ import typer
 
 HORIZONS = 40
 """The rounds at which a saved figure or dataset has the regret."""
-LONG_CELLS = 10**6
-"""From this size on, progress is shown."""
+LONG_CELLS, LONG_BYTES = 10**6, 4 * 10**6
+"""From this size of a table or of its file on, progress is shown."""
 
 _columns = partial(typer.Option, metavar="A,B,C")
 _reading = partial(typer.Option, rich_help_panel="If the table is ambiguous")
@@ -104,6 +104,7 @@ def compare(
     given = dict(locals())
     from mirrorlab.arguments import array
     from mirrorlab.cli.compare import printing, saving
+    from mirrorlab.formulas.schedule import Schedule
     from mirrorlab.pipeline.config.validation import validate
     from mirrorlab.specs import learners as specs
     from mirrorlab.specs.problems import DomainSpec, GeometrySpec
@@ -113,7 +114,6 @@ def compare(
     from mirrorlab.tables.play import comparison
     from mirrorlab.tables.scaling import Scaling
 
-    given["columns"] = columns or None
     spec = validate(TableSpec, {name: given[name] for name in TableSpec.model_fields})
     saving.check_outputs(file, figure, dataset)
     if initial and not geometry:
@@ -126,30 +126,36 @@ def compare(
     others = {specs.algorithm_name(text): specs.build_algorithm(text) for text in further}
     rival = None if comparator is None else specs.build_comparator(specs.point_or_file(comparator))
 
-    with _stage("Reading the table", is_long=_is_large(file)):
+    with _stage("Reading the table", is_long=file.is_file() and file.stat().st_size >= LONG_BYTES):
         table = read_table(spec)
     losses, scaling = table.losses, None
     first = None if start is None else array("start", start.split(","), ndim=1)
     if domain is None and is_classifier(losses):
-        scaling = Scaling.of(losses.features, intercept)
+        scaling = Scaling(losses.features, intercept)
         losses = type(losses)(scaling.features(losses.features), losses.labels, copy=False)
         first, rival = (x if x is None else scaling.from_file(x) for x in (first, rival))
     its_geometry = geometry_spec.build() if geometry_spec else default_geometry(losses)
     its_domain = (
         domain_spec.build(losses.dim) if domain_spec else default_domain(losses, its_geometry)
     )
-    with _advising_options():
+    try:
         runs = comparison(
             losses,
             its_geometry,
             its_domain,
-            None if size is None else specs.build_step_size(size, losses.rounds),
+            Schedule(size, losses.rounds) if isinstance(size, str) else size,
             first,
             others=others,
             comparator=rival,
             horizons=HORIZONS if figure or dataset else 1,
             stage=partial(_stage, is_long=losses.rounds * losses.dim >= LONG_CELLS),
         )
+    except ValueError as error:
+        if "regret=False" not in str(error):
+            raise
+        # There is no best fixed point, and the library's advice is about its own arguments.
+        cause = str(error).rpartition(". ")[0] or str(error)
+        raise ValueError(f"{cause}. Give a bounded --domain or a --comparator") from None
     if scaling:
         runs = scaling.in_file_units(runs)
 
@@ -157,24 +163,6 @@ def compare(
     saving.save(spec, table, runs, figure, dataset)
     text = printing.as_text(summary, table)
     print(json.dumps(summary, allow_nan=False) if as_json else text)
-
-
-@contextmanager
-def _advising_options() -> Iterator[None]:
-    """Where there is no best fixed point, the library's advice is about its own arguments."""
-    try:
-        yield
-    except ValueError as error:
-        if "regret=False" not in str(error):
-            raise
-        cause = str(error).rpartition(". ")[0] or str(error)
-        raise ValueError(f"{cause}. Give a bounded --domain or a --comparator") from None
-
-
-def _is_large(file: Path) -> bool:
-    """Whether it may hold `LONG_CELLS` cells. A packed file takes about two bytes for each."""
-    bytes_per_cell = 2 if file.suffix.lower() in (".gz", ".bz2", ".xz", ".zip", ".xlsx") else 8
-    return file.is_file() and file.stat().st_size >= LONG_CELLS * bytes_per_cell
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import pandas as pd
 import xarray as xr
 
 from mirrorlab.domains.base import Domain
@@ -83,13 +84,13 @@ def as_text(summary: Summary, table: LossTable) -> str:
         *(f"  {line}" for line in table.account()),
         f"{summary['geometry']} on {summary['domain']}, η = {eta}{default}",
         "",
-        *_aligned(_outcomes(summary, rival)),
+        _outcomes(summary, rival),
     ]
     if (free := summary.get("free_fit_loss")) is not None:
         how = "With free weights" if summary["target"] else "With no floor"
         shown = 0 if abs(free) < 1e-6 * abs(summary["best_fixed_loss"]) else free
         lines.append(f"The domain holds the best point back. {how}, the loss falls to {shown:.6g}.")
-    lines += ["", *_aligned(_weights(summary, rival))]
+    lines += ["", _weights(summary, rival)]
     if summary["weights"]:
         lines += [summary["weights"], *[FIT_FREELY] * (summary["kind"] == "regression")]
     lines += ["", f"Largest distance between OMD's and OGD's points: {summary['max_distance']:.3g}"]
@@ -98,41 +99,27 @@ def as_text(summary: Summary, table: LossTable) -> str:
     return "\n".join(lines)
 
 
-def _outcomes(summary: Summary, rival: str) -> list[list[str]]:
-    scores = [key for key in SCORES if key in summary["omd"]]
-    outcomes = {display_name(name): summary[name] for name in summary["algorithms"]}
-    outcomes[rival.replace("_", " ")] = {
-        "cumulative_loss": summary[f"{rival}_loss"],
-        "regret": 0,
-        **{key: summary[f"{rival}_{key}"] for key in scores},
-    }
-    rows = [["", "total loss", "regret", *(SCORES[key] for key in scores)]]
-    for name, own in outcomes.items():
-        beyond_floats = f"exp({-own['cumulative_loss']:.6g})"
-        values = (own[key] for key in ("cumulative_loss", "regret", *scores))
-        rows.append([name, *(beyond_floats if v is None else f"{v:.9g}" for v in values)])
-    return rows
+def _outcomes(summary: Summary, rival: str) -> str:
+    scores = {key: heading for key, heading in SCORES.items() if key in summary["omd"]}
+    keys = ["cumulative_loss", "regret", *scores]
+    rows = {display_name(n): [summary[n][key] for key in keys] for n in summary["algorithms"]}
+    rivals = (summary[f"{rival}_{key}"] for key in scores)
+    rows[rival.replace("_", " ")] = [summary[f"{rival}_loss"], 0, *rivals]
+    for row in rows.values():  # Only a wealth beyond floats is None.
+        row[:] = [f"exp({-row[0]:.6g})" if value is None else f"{value:.9g}" for value in row]
+    headings = ["total loss", "regret", *scores.values()]
+    return pd.DataFrame(rows, headings).T.to_string(col_space=12)
 
 
-def _weights(summary: Summary, rival: str) -> list[list[str]]:
+def _weights(summary: Summary, rival: str) -> str:
     """The coordinates on which the comparator is largest, in the table's order."""
     points = {rival.replace("_", " "): summary[f"{rival}_point"]}
     points |= {f"{display_name(n)}, last": summary[n]["last_point"] for n in summary["algorithms"]}
-    dim, weights = summary["dim"], list(zip(*points.values(), strict=True))
-    scales, style = (summary["scales"], ".4g") if "scales" in summary else ([1] * dim, ".4f")
-    sizes = [[abs(round(x * scales[i], 6)) for x in weights[i]] for i in range(dim)]
-    largest = sorted(range(dim), key=sizes.__getitem__, reverse=True)[:SHOWN]
-    return [
-        ["" if dim <= SHOWN else f"largest {SHOWN} of {dim}", *points],
-        *(
-            [summary["columns"][i], *(format(x, style) for x in weights[i])]
-            for i in sorted(largest)
-        ),
-    ]
-
-
-def _aligned(rows: list[list[str]]) -> list[str]:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return [
-        "   ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
-    ]
+    weights = pd.DataFrame(points)
+    sizes = weights.mul(summary.get("scales", 1), axis="index").abs().round(6)
+    largest = sizes.nlargest(SHOWN, [*points]).index.sort_values()
+    shown = weights.set_axis(summary["columns"]).iloc[largest]
+    if len(shown) < len(weights):
+        shown.columns.name = f"largest {SHOWN} of {len(weights)}"
+    style = "{:.4g}" if "scales" in summary else "{:.4f}"
+    return shown.to_string(float_format=style.format, col_space=12)

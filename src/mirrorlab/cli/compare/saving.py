@@ -39,12 +39,8 @@ def save(
         with atomic(dataset) as partial:
             partial.write_bytes(content.getbuffer())
     if figure:
-        _draw(runs, figure)
+        from mirrorlab.pipeline.publish import canvas
+        from mirrorlab.plots.table_runs import draw
 
-
-def _draw(runs: xr.Dataset, path: Path) -> None:
-    from mirrorlab.pipeline.publish import canvas
-    from mirrorlab.plots.table_runs import draw
-
-    with canvas.paper_style():
-        canvas.save(draw(runs), path)
+        with canvas.paper_style():
+            canvas.save(draw(runs), figure)
