@@ -12,14 +12,7 @@ import numpy as np
 import xarray as xr
 from pydantic import Field, PositiveInt, model_validator
 
-from mirrorlab import (
-    Alternating,
-    Box,
-    MixedMap,
-    QuadraticLosses,
-    ReparameterizedGD,
-    run,
-)
+from mirrorlab import Alternating, Box, FunctionMap, QuadraticLosses, run
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section
 from mirrorlab.claims.fields import Pair, Rising
@@ -28,7 +21,7 @@ from mirrorlab.claims.measures.fits import FIT_INTERVAL, limiting_exponent
 from mirrorlab.claims.measures.loops import circle, growth, horizon
 from mirrorlab.claims.measures.stacks import norm
 from mirrorlab.claims.verdicts import exponent_at_most, near
-from mirrorlab.experiments.mixing.curl import curl, steering
+from mirrorlab.experiments.mixing.maps import PlaneMap, mixed_sinh, shear
 from mirrorlab.losses.base import Losses
 from mirrorlab.specs.sequences import restore, seed_for, store
 
@@ -41,27 +34,16 @@ STOKES_TOLERANCE = 0.05
 """The prediction leaves out terms of order η, which is about 0.01 at eight laps."""
 
 
-def mixed_sinh(matrix: tuple[Pair, Pair]) -> MixedMap:
-    """x = A·sinh(u). Its mirror map is that of sinh, in the coordinates A⁻¹x."""
-    return MixedMap([f"({a!r})*sinh(u1) + ({b!r})*sinh(u2)" for a, b in matrix])
-
-
-def shear(strength: float) -> MixedMap:
-    """x = (u₁, u₂ + c·u₁²). The first row of its metric has the curl −2c everywhere."""
-    return MixedMap(["u1", f"u2 + {strength!r}*u1^2"])
-
-
-def regret(mapping: MixedMap, losses: Losses) -> float:
+def regret(mapping: PlaneMap, losses: Losses) -> float:
     """At η = T^(−1/2), from the start of the loop."""
-    played = run("ogd", mapping, SQUARE, losses, losses.rounds**-0.5, start=[RADIUS, 0], record=[1])
-    return float(played.regret[-1])
+    geometry = FunctionMap(mapping.q, mapping.pullback, mapping.q_inverse(np.array([RADIUS, 0])))
+    return float(run("ogd", geometry, SQUARE, losses, losses.rounds**-0.5, record=[1]).regret[-1])
 
 
-def regret_on_loop(mapping: MixedMap, gradients: Array, path: Array) -> float:
+def regret_on_loop(mapping: PlaneMap, gradients: Array, path: Array) -> float:
     """`regret`, for gradients that lead OGD along the path. All its steps are checked at once."""
     x, eta = path[:-1], len(gradients) ** -0.5
-    moved = ReparameterizedGD().step(mapping, mapping.q_inverse(x), x, gradients, np.array(eta))
-    if not np.allclose(mapping.q(moved), path[1:], rtol=0, atol=1e-12):
+    if not np.allclose(mapping.step(x, gradients, eta), path[1:], rtol=0, atol=1e-12):
         raise ValueError("the gradients do not lead OGD along the path")
     return float((gradients * x).sum() + np.abs(gradients.sum(axis=0)).sum())
 
@@ -82,9 +64,7 @@ class Mixing(Experiment):
 
     def claims(self, check: Bundle) -> list[Claim]:
         gap, regret, rate = check["gap"], check["regret"], check["rate"]
-        compatible = regret[
-            [name for name in regret.data_vars if str(name).startswith("mixed_sinh")]
-        ]
+        compatible = regret.drop_vars("shear").to_dataarray().max("variable")
         row = partial(Section.BEYOND.claim, source="Open question 2", interval=FIT_INTERVAL)
         barakat = "Barakat et al., arXiv:2605.26373, abstract"
 
@@ -111,7 +91,7 @@ class Mixing(Experiment):
                 statement="On our example x = A·sinh(u), whose Jacobian is not diagonal but whose "
                 "(JJᵀ)⁻¹ is a Hessian, regret on three loss sequences is O(√T).",
                 quantity="exponent in T of the largest of the three regrets",
-                finding=exponent_at_most(growth(compatible.to_dataarray().max("variable")), 0.5),
+                finding=exponent_at_most(growth(compatible), 0.5),
                 control=(
                     "q = (u₁, u₂ + u₁²), which has no mirror map",
                     exponent_at_most(growth(regret.shear), 0.5),
@@ -148,8 +128,8 @@ class Mixing(Experiment):
             raise ValueError("matrix must have singular values from 0.5 to 2, to suit the square")
         return self
 
-    def maps(self) -> dict[str, MixedMap]:
-        return {"mixed_sinh": mixed_sinh(self.matrix), "shear": shear(1.0)}
+    def maps(self) -> dict[str, PlaneMap]:
+        return {"mixed_sinh": mixed_sinh(np.array(self.matrix)), "shear": shear(1.0)}
 
     def losses(self) -> Bundle:
         random = np.random.default_rng(seed_for(self.seed, "mixing"))
@@ -160,80 +140,56 @@ class Mixing(Experiment):
             "probes": xr.Dataset({"x": (axes, x), "gradient": (axes, gradient)}),
             "quadratic": store(QuadraticLosses(MINIMUM, rounds=longest)),
             "alternating": store(Alternating(2, longest, scale=AMPLITUDE)),
+            "shears": xr.Dataset(),
         }
-
-        def loop(mapping: MixedMap, laps: int, flat: bool = False) -> np.ndarray:
-            return steering(mapping, circle(laps, RADIUS, flat), horizon(laps) ** -0.5).gradients
-
         for laps in self.laps:
-            loops = {name: (VECTORS, loop(mapping, laps)) for name, mapping in maps.items()}
+            loops = {name: (VECTORS, q.steering(circle(laps, RADIUS))) for name, q in maps.items()}
             bundle[f"laps-{laps}"] = xr.Dataset(loops)
-        sheared = list(map(shear, self.shears))
-        bundle["shears"] = xr.Dataset(
-            {
-                name: (("shear", *VECTORS), [loop(q, self.shear_laps, flat) for q in sheared])
-                for name, flat in [("circle", False), ("flat", True)]
-            }
-        )
+        for name in ("circle", "flat"):
+            path = circle(self.shear_laps, RADIUS, name == "flat")
+            gradients = [shear(c).steering(path) for c in self.shears]
+            bundle["shears"][name] = ("shear", *VECTORS), gradients
         return bundle
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
-        probes = losses["probes"].expand_dims(eta=self.etas).transpose("probe", ...)
-        x, gradient = (probes[name].values.reshape(-1, 2) for name in ("x", "gradient"))
-        eta, maps = np.tile(self.etas, self.probes), self.maps()
+        x, gradient = (losses["probes"][name].values[:, None] for name in ("x", "gradient"))
+        eta, cell = np.array(self.etas)[:, None], ("probe", "eta", "coordinate")
+        step = xr.Dataset(coords={"eta": self.etas})
+        if algorithm == "ogd":
+            step["x"] = cell, self.maps()["mixed_sinh"].step(x, gradient, eta)
+            return {"step": step, "regret": self.regrets(losses), "rate": self.rates(losses)}
+        for name, a in [("matched", np.array(self.matrix)), ("unmixed", np.eye(2))]:
+            link = np.arctan(x @ np.linalg.inv(a).T)  # That of sinh, in the coordinates A⁻¹x.
+            step[name] = cell, np.tan(link - eta * gradient @ a) @ a.T
+        return {"step": step}
 
-        def labelled(after: np.ndarray) -> xr.DataArray:
-            return probes.x.copy(data=after.reshape(probes.x.shape))
-
-        if algorithm == "omd":
-            # The link of sinh is arctan.
-            steps = {
-                name: np.tan(np.arctan(x @ np.linalg.inv(a).T) - eta[:, None] * gradient @ a) @ a.T
-                for name, a in [("matched", np.array(self.matrix)), ("unmixed", np.eye(2))]
-            }
-            return {"step": xr.Dataset({name: labelled(x) for name, x in steps.items()})}
-
-        mapping = maps["mixed_sinh"]
-        moved = ReparameterizedGD().step(mapping, mapping.q_inverse(x), x, gradient, eta[:, None])
-        horizons = [horizon(laps) for laps in self.laps]
-        growth = {
-            name: [
-                regret_on_loop(mapping, losses[f"laps-{k}"][name].values, circle(k, RADIUS))
-                for k in self.laps
-            ]
-            for name, mapping in maps.items()
-        }
+    def regrets(self, losses: Bundle) -> xr.Dataset:
+        maps, horizons = self.maps(), [horizon(laps) for laps in self.laps]
+        found = xr.Dataset(coords={"horizon": horizons})
+        for name, mapping in maps.items():
+            loops = [(losses[f"laps-{k}"][name].values, circle(k, RADIUS)) for k in self.laps]
+            found[name] = "horizon", [regret_on_loop(mapping, *loop) for loop in loops]
         for name in ("quadratic", "alternating"):
-            sequence = restore(losses[name])
-            growth[f"mixed_sinh_{name}"] = [
-                regret(maps["mixed_sinh"], sequence.first(t)) for t in horizons
-            ]
-        rates = {
-            name: [
-                regret_on_loop(shear(c), g, circle(self.shear_laps, RADIUS, name == "flat"))
-                / len(g)
-                for c, g in zip(self.shears, loops.values, strict=True)
-            ]
-            for name, loops in losses["shears"].items()
-        }
-        return {
-            "step": xr.Dataset({"x": labelled(mapping.q(moved))}),
-            "regret": xr.Dataset(
-                {k: ("horizon", v) for k, v in growth.items()}, {"horizon": horizons}
-            ),
-            "rate": xr.Dataset({k: ("shear", v) for k, v in rates.items()}, {"shear": self.shears}),
-        }
+            values = [regret(maps["mixed_sinh"], restore(losses[name]).first(t)) for t in horizons]
+            found[f"mixed_sinh_{name}"] = "horizon", values
+        return found
+
+    def rates(self, losses: Bundle) -> xr.Dataset:
+        found = xr.Dataset(coords={"shear": self.shears})
+        for name, loops in losses["shears"].items():
+            path = circle(self.shear_laps, RADIUS, name == "flat")
+            cases = zip(self.shears, loops.values, strict=True)
+            found[name] = "shear", [regret_on_loop(shear(c), g, path) / len(g) for c, g in cases]
+        return found
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
-        apart = runs["omd"]["step"] - runs["ogd"]["step"].x
-        strength = [abs(curl(shear(c), np.zeros((1, 2)))).sum() for c in self.shears]
-        rate = runs["ogd"]["rate"].assign(curl=("shear", strength))
-        # A lap costs curl·area/η, and there are ηT/4π laps.
-        rate["stokes"] = rate.curl * np.pi * RADIUS**2 / (4 * np.pi)
+        apart, rate = runs["omd"]["step"] - runs["ogd"]["step"].x, runs["ogd"]["rate"]
+        curl = 2.0 * rate.shear
         return {
             "gap": apart.map(norm).max("probe"),
             "regret": runs["ogd"]["regret"],
-            "rate": rate,
+            # A lap costs curl·area/η, and there are ηT/4π laps.
+            "rate": rate.assign(curl=curl, stokes=curl * np.pi * RADIUS**2 / (4 * np.pi)),
             "sums": self.summed_gradients(losses),
         }
 
