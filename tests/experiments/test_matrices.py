@@ -9,8 +9,7 @@ SMALL = Matrices(side=3, seeds=3, etas=[1e-4, 1e-3, 1e-2], laps=[1, 2, 3, 4, 6, 
 
 
 def step(algorithm, start, gradient, eta):
-    rule = RULES[algorithm]
-    return rule.step(rule.state(start), gradient, eta)[1]
+    return RULES[algorithm](start, gradient[None], eta)[0]
 
 
 @pytest.fixture(scope="module")

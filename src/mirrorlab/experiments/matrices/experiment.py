@@ -18,12 +18,10 @@ from mirrorlab.claims.measures.fits import FIT_INTERVAL, limiting_exponent
 from mirrorlab.claims.measures.loops import circle, growth, horizon
 from mirrorlab.claims.measures.stacks import by_algorithm
 from mirrorlab.claims.verdicts import near
-from mirrorlab.experiments.matrices.matrix_eg import MatrixEG
-from mirrorlab.experiments.matrices.matrix_gd import MatrixGD
-from mirrorlab.experiments.matrices.spectral import spectral
+from mirrorlab.experiments.matrices.rules import matrix_eg, matrix_gd, spectral
 from mirrorlab.specs.sequences import seed_for
 
-RULES: dict[str, MatrixEG | MatrixGD] = {"omd": MatrixEG(), "ogd": MatrixGD()}
+RULES = {"omd": matrix_eg, "ogd": matrix_gd}
 KINDS = ["commuting", "general"]
 PAULI = np.array([[[1.0, 0.0], [0.0, -1.0]], [[0.0, 1.0], [1.0, 0.0]]])
 """The 2 × 2 density matrices are (I + aσ₁ + bσ₂)/2, for (a, b) in the unit disc."""
@@ -115,22 +113,21 @@ class Matrices(Experiment):
         return bundle
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
-        step = losses["step"].expand_dims(eta=self.etas)
-        start, gradient, eta = xr.broadcast(step.start, step.gradient, step.eta)
-        start, gradient, eta = (a.transpose("kind", "seed", ...) for a in (start, gradient, eta))
-        rule = RULES[algorithm]
-        _, after = rule.step(rule.state(start.values), gradient.values, eta.values)
+        start, gradient = (
+            losses["step"].start.values,
+            losses["step"].gradient.transpose("kind", ...),
+        )
+        after = [RULES[algorithm](start, gradient.values[None], eta)[0] for eta in self.etas]
+        step = gradient.expand_dims(eta=self.etas).copy(data=after).transpose("kind", "seed", ...)
 
         laps = sorted(set(self.laps))
-        played = [
-            [play(algorithm, losses[f"laps-{count}"].sel(kind=kind)) for count in laps]
-            for kind in KINDS
-        ]
-        regret = [[regret for regret, _ in row] for row in played]
-        _, path = played[KINDS.index("general")][min(1, len(laps) - 1)]
-        coords = {"kind": KINDS, "horizon": [horizon(count) for count in laps]}
-        loop = xr.Dataset({"regret": (("kind", "horizon"), regret), "path": path}, coords)
-        return {"step": xr.Dataset({"after": start.copy(data=after)}), "loop": loop}
+        regrets, paths = zip(*(play(algorithm, losses[f"laps-{k}"]) for k in laps), strict=True)
+        shown = paths[min(1, len(laps) - 1)]
+        loop = xr.Dataset(
+            {"regret": (("kind", "horizon"), np.transpose(regrets)), "path": shown},
+            {"kind": KINDS, "horizon": [horizon(count) for count in laps]},
+        )
+        return {"step": xr.Dataset({"after": step}), "loop": loop}
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
         apart = runs["omd"]["step"].after - runs["ogd"]["step"].after
@@ -148,16 +145,13 @@ class Matrices(Experiment):
     }
 
 
-def play(algorithm: str, loop: xr.Dataset) -> tuple[float, xr.DataArray]:
-    """Regret against the best density matrix, a least eigenvector, and the path in the disc."""
-    gradients, rounds = loop.gradient.values, loop.sizes["round"]
+def play(algorithm: str, loop: xr.Dataset) -> tuple[Array, xr.DataArray]:
+    """Each kind's regret against a least eigenvector, and the general kind's path in the disc."""
+    gradients, rounds = loop.gradient.transpose("round", ...).values, loop.sizes["round"]
+    points = np.broadcast_to(loop.start, gradients.shape).copy()
+    points[1:] = RULES[algorithm](points[0], gradients[:-1], rounds**-0.5)
+    best = np.linalg.eigvalsh(gradients.sum(axis=0))[:, 0]
     marks = np.unique(np.linspace(1, rounds, PATH_POINTS).round()).astype(int)
-    rule, points = RULES[algorithm], np.empty_like(gradients)
-    point, state = loop.start.values, rule.state(loop.start.values)
-    for t, gradient in enumerate(gradients):
-        points[t] = point
-        state, point = rule.step(state, gradient, rounds**-0.5)
-    best = np.linalg.eigvalsh(gradients.sum(axis=0))[0]
-    path = points[marks - 1].reshape(-1, 4) @ PAULI.reshape(2, 4).T
+    path = np.einsum("tij,cij->tc", points[marks - 1, KINDS.index("general")], PAULI)
     coords = {"round": marks, "coordinate": ["a", "b"]}
-    return np.vdot(gradients, points) - best, xr.DataArray(path, coords)
+    return (gradients * points).sum(axis=(0, 2, 3)) - best, xr.DataArray(path, coords)
