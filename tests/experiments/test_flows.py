@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from mirrorlab.experiments.flows.experiment import Flows
+from mirrorlab.experiments.flows.experiment import SOLVER_TOLERANCE, Flows, flow
 from mirrorlab.experiments.flows.plot import draw
-from mirrorlab.experiments.flows.solver import SOLVER_TOLERANCE, flows
 from mirrorlab.geometry.entropy import Entropy
 
 SETTINGS = {
@@ -51,7 +50,7 @@ def test_the_log_barrier_s_remainder_is_that_of_the_exponential_series(performed
 )
 def test_each_flow_on_a_parabola_has_its_closed_form(name, exact):
     times = np.linspace(0, 3, 7)
-    x = flows(Entropy())[name].follow(lambda x: x - 1, np.array([0.25]), times, SOLVER_TOLERANCE)
+    x = flow(name, Entropy(), lambda x: x - 1, np.array([0.25]), times, SOLVER_TOLERANCE)
     np.testing.assert_allclose(x[:, 0], exact(times), atol=1e-10)
 
 

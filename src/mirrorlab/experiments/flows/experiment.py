@@ -1,12 +1,13 @@
 """Equations (1) to (3), and Amid and Warmuth's main theorem: in continuous time nothing is lost."""
 
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
 import xarray as xr
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from mirrorlab import Box, QuadraticLosses, run
+from mirrorlab import Box, Euclidean, QuadraticLosses, run
 from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section
 from mirrorlab.claims.fields import Rising
@@ -15,12 +16,12 @@ from mirrorlab.claims.measures.fits import FIT_INTERVAL
 from mirrorlab.claims.measures.orders import exponents, judge_order
 from mirrorlab.claims.measures.stacks import by_algorithm, distance_from_omd, norm, stack
 from mirrorlab.claims.verdicts import at_most
-from mirrorlab.experiments.flows.solver import SOLVER_TOLERANCE, flows
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.specs.problems import GeometrySpec
 from mirrorlab.specs.sequences import seed_for
 
 PATH = ("geometry", "time", "seed", "coordinate")
+SOLVER_TOLERANCE = 1e-12
 COINCIDE = 1e-7
 """Ten times the error that a tabulated geometry may have, and far above the solver's."""
 ROUNDING = 1e-13
@@ -138,8 +139,8 @@ class Flows(Experiment):
             return np.einsum("sij,sj->si", curvature, x - centre)
 
         def follow(tolerance: float) -> Array:
-            chosen = [flows(geometry)[algorithm] for geometry in built.values()]
-            return np.array([flow.follow(gradient, start, times, tolerance) for flow in chosen])
+            problem = gradient, start, times, tolerance
+            return np.array([flow(algorithm, geometry, *problem) for geometry in built.values()])
 
         def discretize(geometry: Geometry, substeps: int) -> Array:
             record, box = 1 + substeps * np.arange(self.samples + 1), Box(self.dim, *self.interval)
@@ -156,10 +157,7 @@ class Flows(Experiment):
             steps = [[discretize(each, n) for each in built.values()] for n in self.substeps]
             paths["steps"] = (("eta", *PATH), steps)
             paths["eta"] = times[1] / np.array(self.substeps)
-            paths["solver_error"] = (
-                "geometry",
-                abs(follow(10 * SOLVER_TOLERANCE) - x).max(axis=(1, 2, 3)),
-            )
+            paths["solver_error"] = abs(paths.x - follow(10 * SOLVER_TOLERANCE)).max(PATH[1:])
         return {"paths": paths}
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
@@ -214,6 +212,38 @@ class Flows(Experiment):
         "remainder": "largest |D_R(q(u)‖q(v)) − ½‖u − v‖²|",
         "remainder/control": "largest |D_R(x‖y) − ½‖x − y‖²|",
     }
+
+
+def flow(
+    algorithm: str,
+    geometry: Geometry,
+    gradient: Callable[[Array], Array],
+    start: Array,
+    times: Array,
+    tolerance: float,
+) -> Array:
+    """The algorithm's flow at each of the times, by Dormand and Prince's method of order 8.
+
+    Mirror flow moves z = ∇R(x) at the velocity −∇f(x), and gradient flow moves z = u at −q′ ⊙ ∇f.
+    """
+    from scipy.integrate import solve_ivp
+
+    geometry = Euclidean() if algorithm == "gd" else geometry
+    is_mirror = algorithm == "omd"
+    state = geometry.link if is_mirror else geometry.q_inverse
+    point = geometry.inverse_link if is_mirror else geometry.q
+
+    def velocity(_: float, flat: Array) -> Array:
+        z = flat.reshape(start.shape)
+        x = point(z)
+        speed = 1.0 if is_mirror else geometry.slope(z, x)
+        return (-speed * gradient(x)).ravel()
+
+    first, span = state(start).ravel(), (0, times[-1])
+    path = solve_ivp(velocity, span, first, "DOP853", times, rtol=tolerance, atol=tolerance)
+    if not path.success:
+        raise ValueError(f"the flow cannot be integrated: {path.message}")
+    return point(path.y.T.reshape(len(times), *start.shape))
 
 
 def coincide(flows: xr.Dataset, algorithm: str) -> Finding:
