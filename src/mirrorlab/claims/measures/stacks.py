@@ -17,7 +17,7 @@ def by_algorithm(runs: Mapping[str, Bundle], name: str) -> xr.Dataset:
     return stack({key: bundle[name] for key, bundle in runs.items() if name in bundle}, "algorithm")
 
 
-def norm(vectors: xr.DataArray, p: float = 2) -> xr.DataArray:
+def norm(vectors: xr.DataArray, p: xr.DataArray | float = 2) -> xr.DataArray:
     """The ℓₚ norm over the dimension `coordinate`. A NaN stays one."""
     return (abs(vectors) ** p).sum("coordinate", skipna=False) ** (1 / p)
 

@@ -17,6 +17,7 @@ from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Section
 from mirrorlab.claims.glossary import GLOSSARY
 from mirrorlab.claims.measures.fits import mean
+from mirrorlab.claims.measures.stacks import norm
 from mirrorlab.claims.verdicts import at_most
 from mirrorlab.experiments.implicit_bias.least_norm import least_norm
 from mirrorlab.geometry.base import Geometry
@@ -25,6 +26,8 @@ from mirrorlab.specs.sequences import seed_for
 
 RELATIVE_TOLERANCE = 0.01
 """A relative error that no plot shows. The weights of different τ differ by far more."""
+FIT = 1e-12
+"""Errors on the examples this small are rounding, so a further phase would move nothing."""
 GRID = 2**10
 """Features are multiples of 1/GRID, so that XᵀX is exact on every processor."""
 
@@ -109,7 +112,7 @@ class ImplicitBias(Experiment):
         return {"problems": xr.Dataset(problems, {"seed": range(self.seeds)})}
 
     def descend(self, geometry: Geometry, problem: xr.Dataset, start: float) -> Array:
-        """The last w₊ − w₋."""
+        """The last w₊ − w₋, after all phases or the first that fits the examples."""
         doubled = np.kron([1, -1], problem.features.values)
         centre = np.kron([1, 0], problem.teacher.values)
         loss = QuadraticLosses(centre, doubled.T @ doubled, rounds=self.rounds)
@@ -117,6 +120,8 @@ class ImplicitBias(Experiment):
         for eta in self.etas:
             played = run("ogd", geometry, space, loss, eta, start=x, record=[1], regret=False)
             x = played.x.values[-1]
+            if np.abs(doubled @ (x - centre)).max() < FIT:
+                break
         return x[: self.dim] - x[self.dim :]
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
@@ -143,15 +148,11 @@ class ImplicitBias(Experiment):
         solved = [[least_norm(*problem, power) for problem in problems] for power in p.values]
         best = w.isel(start=0, drop=True).copy(data=solved)
 
-        def norm(vector: xr.DataArray, power: xr.DataArray | int = 2) -> xr.DataArray:
-            along = {"coordinate", "example"} & set(vector.dims)
-            return (abs(vector) ** power).sum(along) ** (1 / power)
-
-        misfit = norm(xr.dot(w, features, dim="coordinate") - targets) / norm(targets)
+        residual = xr.dot(w, features, dim="coordinate") - targets
         errors = {
             "distance": norm(w - best) / norm(best),
             "norm_error": abs(norm(w, p) / norm(best, p) - 1),
-            "misfit": misfit,
+            "misfit": np.sqrt((residual**2).sum("example") / (targets**2).sum("example")),
         }
         example = xr.Dataset({"reached": w.sel(start=min(self.starts), drop=True), "least": best})
         example = example.isel(seed=0, drop=True)
