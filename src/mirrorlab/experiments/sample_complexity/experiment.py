@@ -180,7 +180,10 @@ class SampleComplexity(Experiment):
                 break
             order = np.random.default_rng(seed).permutation(size)
             for found, power in zip(counts[:, row], STARTS.values(), strict=True):
-                found[index] = self.needed(algorithm, order, size**-power, found[index - 1])
+                guesses = found[index - 1]
+                if algorithm == "reparameterized":  # A limit costs far less than training.
+                    guesses = self.needed("egu", order, size**-power, guesses)
+                found[index] = self.needed(algorithm, order, size**-power, guesses)
         needed = {"examples": (("start", "n", "order", "level"), counts)}
         labels = {"start": list(STARTS), "n": self.sizes, "level": self.levels}
         return {"needed": xr.Dataset(needed, labels)}
@@ -194,17 +197,16 @@ class SampleComplexity(Experiment):
         reparameterization depend on the `start`.
         """
         size = len(order)
-        limits: dict[str, Callable[[np.ndarray, int], np.ndarray]] = {
-            "gd": hadamard_limits.gd_limit,
-            "normalized": hadamard_limits.normalized_limit,
-            "egu": partial(hadamard_limits.egu_limit, start=start),
-        }
 
         @cache
         def loss(examples: int) -> float:
-            if neuron in limits or not examples:
-                limit = limits.get(neuron, limits["egu"])
-                return hadamard_limits.loss(limit(order[:examples], size))
+            rows = order[:examples]
+            if neuron == "gd":
+                return hadamard_limits.loss(hadamard_limits.gd_limit(rows, size))
+            if neuron == "normalized":
+                return hadamard_limits.loss(hadamard_limits.normalized_limit(rows, size))
+            if neuron == "egu" or not examples:
+                return hadamard_limits.loss(hadamard_limits.egu_limit(rows, size, start))
             matrix = hadamard(order).astype(float)
             fit = self.training.fit(neuron, matrix, self.target_column, examples, start)
             return fit.loss if fit.residual <= self.training.tolerance else np.nan
