@@ -37,7 +37,46 @@ def test_winnow_s_examples_have_the_margin_and_the_adversary_s_are_all_mistakes(
     for features, labels in [forced, Winnow.random(40, 3, np.random.default_rng(0), 50)]:
         assert 0 <= features.min() <= features.max() <= 1
         np.testing.assert_array_equal(features[:, :3].sum(axis=1), (labels > 0) / 2)
-    assert winnow.score(*forced).measured == len(forced[1]) - 1
+    assert winnow.score(*forced).measured == len(forced[1])
+
+
+def factor(algorithm, push):
+    return np.exp(-push) if algorithm == "omd" else (1 - push / 2) ** 2
+
+
+@both
+@given(st.integers(2, 19), st.integers(0, 2**32))
+def test_winnow_is_the_textbook_s(algorithm, n, seed):
+    random = np.random.default_rng(seed)
+    features, labels = random.random((30, n)), random.choice([-1, 1], 30)
+    eta, threshold = {"omd": (1.28, 0.19), "ogd": (1.7, 0.18)}[algorithm]
+    winnow, weights, mistakes = Winnow(algorithm, n, 1), np.full(n, 1 / n), 0
+    learner = winnow.learner()
+    for row, label in zip(features, labels, strict=True):
+        np.testing.assert_allclose(learner.x, weights, rtol=1e-11)
+        if is_mistake := (1 if row @ weights >= threshold else -1) != label:
+            weights, mistakes = weights * factor(algorithm, -eta * label * row), mistakes + 1
+        assert winnow.learn(learner, row, label) == is_mistake
+    assert winnow.total(features, labels) == mistakes
+
+
+@both
+@given(st.integers(4, 19), st.integers(0, 2**32))
+def test_the_regression_is_the_textbook_egu(algorithm, n, seed):
+    random = np.random.default_rng(seed)
+    features, labels = random.random((30, n)), random.random(30)
+    regression, weights, loss = Regression(algorithm, n, 2), np.full(n, 2 / n), 0
+    learner = regression.learner()
+    for row, label in zip(features, labels, strict=True):
+        np.testing.assert_allclose(learner.x, weights, rtol=1e-11)
+        error = min(row @ weights, 1) - label
+        weights, loss = weights * factor(algorithm, 2 / 3 * error * row), loss + error**2
+        assert regression.learn(learner, row, label) == pytest.approx(error**2)
+    assert regression.total(features, labels) == pytest.approx(loss)
+
+
+def test_an_output_on_the_threshold_is_called_positive():
+    assert [Winnow("ogd", 2, 1).loss(0.18, label)[0] for label in (1, -1)] == [0, 1]
 
 
 @both

@@ -12,7 +12,6 @@ from mirrorlab.kernels.arrangements import Interleaved
 from mirrorlab.kernels.batch import packs
 from mirrorlab.kernels.simd import load, store, total
 from mirrorlab.learners import sweep
-from mirrorlab.losses.predictors import ClippedSquaredLosses, MistakeLosses
 
 ROUNDS = 30
 SETTINGS = {
@@ -29,8 +28,6 @@ LOSSES = {
     "squared": lambda rows: ml.SquaredLosses(rows, rows[:, 0]),
     "logistic": lambda rows: ml.LogisticLosses(rows, rows[:, 0] > 0).repeated(2),
     "hinge": lambda rows: ml.HingeLosses(4 * rows, rows[:, 0] > 0).counting_mistakes(),
-    "winnow": lambda rows: MistakeLosses(rows, np.sign(rows[:, 0] + 0.1), 0.1),
-    "clipped": lambda rows: ClippedSquaredLosses(rows, rows[:, 0] / 10, 0.1),
 }
 
 

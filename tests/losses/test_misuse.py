@@ -11,7 +11,6 @@ from mirrorlab.kernels.simd import kernel, load, load_row, offset, spread, store
 from mirrorlab.losses import generated
 from mirrorlab.losses.base import Oracle
 from mirrorlab.losses.generated import Generated
-from mirrorlab.losses.predictors import MistakeLosses
 
 ROWS = np.random.default_rng(0).uniform(0.5, 1.5, (20, 3))
 FAMILIES = {
@@ -19,7 +18,7 @@ FAMILIES = {
     "relatives": lambda: ml.PortfolioLosses(ROWS),
     "targets": lambda: ml.SquaredLosses(ROWS, ROWS[:, 0]),
     "curvature": lambda: ml.QuadraticLosses(ROWS, np.eye(3)),
-    "features": lambda: MistakeLosses(ROWS, np.ones(20), 1),
+    "features": lambda: ml.SquaredLosses(ROWS, np.ones(20)),
 }
 CHANGES = {
     "more rounds": lambda losses, name: setattr(losses, "rounds", 10**9),

@@ -11,19 +11,13 @@ from mirrorlab.claims.experiment import Bundle, Claim, Experiment, Finding, Sect
 from mirrorlab.claims.glossary import GLOSSARY
 from mirrorlab.claims.measures.stacks import by_algorithm
 from mirrorlab.claims.verdicts import at_most
-from mirrorlab.experiments.winnowing.tasks import (
-    CONTROL_STEP_FACTOR,
-    TASKS,
-    AdaptiveTask,
-    Hedge,
-    LabelledRows,
-    Score,
-    Task,
-)
+from mirrorlab.experiments.winnowing.tasks import TASKS, Hedge, Neuron, Score
 from mirrorlab.specs.sequences import seed_for
 
 LARGEST = 2048
 """Every sequence is held whole, with n numbers a round."""
+CONTROL_STEP_FACTOR = 0.1
+"""A control's share of the right step size."""
 QUOTE = (
     "these reparameterizations closely track the original multiplicative updates by proving in "
     "each case the same online regret bounds (albeit in some cases, with slightly different "
@@ -103,18 +97,18 @@ class Winnowing(Experiment):
         return stored
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
-        def adversarial(problem: Task) -> LabelledRows:
-            if isinstance(problem, AdaptiveTask):
-                return problem.adversarial(self.adversary_rounds)
-            rotating = losses[f"rotating-{problem.n}"].losses.values
-            return rotating.astype(float), np.zeros(len(rotating))
+        def against_adversary(name: str, n: int, step_factor: float) -> Score:
+            task = TASKS[name](algorithm, n, self.relevant, step_factor)
+            if isinstance(task, Neuron):
+                return task.score(*task.adversarial(self.adversary_rounds))
+            rotating = losses[f"rotating-{n}"].losses.values
+            return task.score(rotating.astype(float), np.zeros(len(rotating)))
 
         def scores(name: str, n: int) -> list[Score]:
-            right, wrong = (TASKS[name](algorithm, n, self.relevant, c) for c in (False, True))
-            stored = losses[f"{name}-{n}"]
+            task, stored = TASKS[name](algorithm, n, self.relevant), losses[f"{name}-{n}"]
             return [
-                *(each.score(*adversarial(each)) for each in (right, wrong)),
-                *map(right.score, stored.doubled_features.values / 2, stored.labels.values),
+                *(against_adversary(name, n, factor) for factor in (1, CONTROL_STEP_FACTOR)),
+                *map(task.score, stored.doubled_features.values / 2, stored.labels.values),
             ]
 
         found = np.array([[scores(name, n) for n in self.sizes] for name in TASKS])

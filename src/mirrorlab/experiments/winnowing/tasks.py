@@ -11,19 +11,15 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mirrorlab import Entropy, LinearLosses, Simplex, Unconstrained, run, step
+from mirrorlab import Entropy, Learner, LinearLosses, Simplex, Unconstrained, run
 from mirrorlab.arguments import Array
-from mirrorlab.domains.base import Domain
-from mirrorlab.losses.base import Losses
-from mirrorlab.losses.predictors import ClippedSquaredLosses, MistakeLosses
 
 LabelledRows = tuple[np.ndarray, np.ndarray]
 """One row of features or experts' losses a round, and one label."""
+Example = tuple[Array, float]
 
 MARGIN = 1e-6
 """How far an adversary stays from a threshold, so that rounding decides nothing."""
-CONTROL_STEP_FACTOR = 0.1
-"""A control's share of the right step size."""
 NOISE = 0.1
 """The standard deviation of a random regression label."""
 
@@ -43,25 +39,12 @@ def fill(weights: Array, amount: float) -> Array:
 
 @dataclass(frozen=True)
 class Task(ABC):
-    """One learner in n dimensions, k of them relevant. A `control` takes too small a step."""
+    """One learner in n dimensions, k of them relevant, at a multiple of its tuned step size."""
 
     algorithm: str
     n: int
     k: int
-    control: bool = False
-
-    @property
-    def relative_entropy(self) -> float:
-        """From the comparator to the uniform start of the same total weight."""
-        return self.k * np.log(self.n / self.k)
-
-    @property
-    def step_factor(self) -> float:
-        return CONTROL_STEP_FACTOR if self.control else 1
-
-    @property
-    def start(self) -> Array:
-        return np.full(self.n, self.k / self.n)
+    step_factor: float = 1
 
     @staticmethod
     @abstractmethod
@@ -70,27 +53,57 @@ class Task(ABC):
     @abstractmethod
     def score(self, features: Array, labels: Array) -> Score: ...
 
-    def total(self, domain: Domain, losses: Losses, eta: float, start: Array | None) -> float:
-        played = self.algorithm, Entropy(), domain, losses, eta
-        return run(*played, start=start, record=[1], regret=False).cumulative_loss.values[-1]
 
+class Neuron(Task):
+    """A linear predictor. Its adversary sees the weights, and makes the sequence as it plays."""
 
-class AdaptiveTask(Task):
-    """Its adversary sees the weights, so that its sequence is made as the learner plays."""
+    ETA: ClassVar[dict[str, float]]
 
     @abstractmethod
+    def loss(self, output: float, label: float) -> tuple[float, float]:
+        """The loss, and the multiple of the features that the update takes for its gradient."""
+
+    @abstractmethod
+    def hardest(self, weights: Array) -> Example | None:
+        """The adversary's next example, unless it has none left."""
+
+    @property
+    def relative_entropy(self) -> float:
+        """From the comparator to the uniform start of the same total weight."""
+        return self.k * np.log(self.n / self.k)
+
+    def learner(self) -> Learner:
+        eta, start = self.step_factor * self.ETA[self.algorithm], np.full(self.n, self.k / self.n)
+        return Learner(self.algorithm, Entropy(), Unconstrained(self.n), eta, start)
+
+    def learn(self, learner: Learner, features: Array, label: float) -> float:
+        """Play one round, and return its loss."""
+        loss, slope = self.loss(float(learner.x @ features), label)
+        if slope:
+            learner.update(slope * features)
+        return loss
+
+    def total(self, features: Array, labels: Array) -> float:
+        learner = self.learner()
+        return sum(self.learn(learner, *example) for example in zip(features, labels, strict=True))
+
     def adversarial(self, rounds: int) -> LabelledRows:
         """A sequence of at most this length, made to come near the bound."""
+        learner = self.learner()
+        shown: list[Example] = []
+        while len(shown) < rounds and (example := self.hardest(learner.x)):
+            shown.append(example)
+            self.learn(learner, *example)
+        return np.array([x for x, _ in shown]), np.array([y for _, y in shown])
 
-    def stepped(self, weights: Array, direction: Array, eta: float) -> Array:
-        return step(self.algorithm, Entropy(), Unconstrained(self.n), weights, direction, eta)
 
-
-class Winnow(AdaptiveTask):
+class Winnow(Neuron):
     """Mistakes, where r·x ≥ ½ on positives and 0 on negatives."""
 
-    TUNING: ClassVar = {"omd": (1.28, 0.19, 7.18), "ogd": (2 * 0.85, 0.18, 5.66)}
-    """The step size, the threshold, and the bound's multiple of k·log(n/k)."""
+    ETA: ClassVar = {"omd": 1.28, "ogd": 2 * 0.85}
+    THRESHOLD: ClassVar = {"omd": 0.19, "ogd": 0.18}
+    BOUND: ClassVar = {"omd": 7.18, "ogd": 5.66}
+    """As a multiple of k·log(n/k)."""
 
     @staticmethod
     def random(n: int, k: int, random: np.random.Generator, rounds: int) -> LabelledRows:
@@ -100,27 +113,23 @@ class Winnow(AdaptiveTask):
         features[~positive, :k] = 0
         return features, np.where(positive, 1.0, -1.0)
 
-    def adversarial(self, rounds: int) -> LabelledRows:
+    def loss(self, output: float, label: float) -> tuple[float, float]:
+        is_mistake = (output >= self.THRESHOLD[self.algorithm]) != (label > 0)
+        return (1, -label) if is_mistake else (0, 0)
+
+    def hardest(self, weights: Array) -> Example | None:
         """Each example is just on the wrong side of the threshold, until no mistake is left."""
-        (eta, threshold, _), k, weights = self.TUNING[self.algorithm], self.k, self.start
-        shown = [(np.zeros(self.n), -1.0)]  # Harmless, and the sequence is never empty.
-        while len(shown) < rounds:
-            features, weakest = np.zeros(self.n), weights[:k].argmin()
-            if (room := threshold - MARGIN - weights[weakest] / 2) > 0:
-                features[weakest], features[k:], label = 0.5, fill(weights[k:], room), 1.0
-            elif weights[k:].sum() > threshold + MARGIN:
-                features[k:], label = fill(weights[k:], threshold + MARGIN), -1.0
-            else:
-                break
-            shown.append((features, label))
-            weights = self.stepped(weights, -label * features, self.step_factor * eta)
-        return np.array([x for x, _ in shown]), np.array([y for _, y in shown])
+        threshold, k = self.THRESHOLD[self.algorithm], self.k
+        features, weakest = np.zeros(self.n), weights[:k].argmin()
+        if (room := threshold - MARGIN - weights[weakest] / 2) > 0:
+            features[weakest], features[k:] = 0.5, fill(weights[k:], room)
+            return features, 1.0
+        features[k:] = fill(weights[k:], threshold + MARGIN)
+        return (features, -1.0) if weights[k:].sum() > threshold + MARGIN else None
 
     def score(self, features: Array, labels: Array) -> Score:
-        eta, threshold, multiple = self.TUNING[self.algorithm]
-        losses = MistakeLosses(features, labels, threshold)
-        mistakes = self.total(Unconstrained(self.n), losses, self.step_factor * eta, self.start)
-        return Score(mistakes, multiple * self.relative_entropy)
+        bound = self.BOUND[self.algorithm] * self.relative_entropy
+        return Score(self.total(features, labels), bound)
 
 
 class Hedge(Task):
@@ -148,19 +157,17 @@ class Hedge(Task):
             "omd": (np.log1p(np.sqrt(2 * diameter / most)), np.sqrt(2)),
             "ogd": (2 / (1 + np.sqrt(most / diameter)), 2),
         }[self.algorithm]
-        eta *= self.step_factor
-        regret = self.total(Simplex(self.n), LinearLosses(features), eta, None) - best
+        problem = Entropy(), Simplex(self.n), LinearLosses(features), self.step_factor * eta
+        played = run(self.algorithm, *problem, record=[1], regret=False)
+        regret = played.cumulative_loss.values[-1] - best
         return Score(regret, multiple * np.sqrt(most * diameter) + diameter)
 
 
-class Regression(AdaptiveTask):
+class Regression(Neuron):
     """The clipped squared loss with X = Y = 1."""
 
+    ETA: ClassVar = {"omd": 1 / 3, "ogd": 1 / 3}
     TARGET_WEIGHT: ClassVar = 0.9
-
-    @property
-    def eta(self) -> float:
-        return self.step_factor / 3
 
     @staticmethod
     def random(n: int, k: int, random: np.random.Generator, rounds: int) -> LabelledRows:
@@ -169,33 +176,24 @@ class Regression(AdaptiveTask):
         labels = features[:, :k].sum(axis=1) + random.normal(0, NOISE, rounds)
         return features, labels.clip(0, 1)
 
-    def adversarial(self, rounds: int) -> LabelledRows:
+    def loss(self, output: float, label: float) -> tuple[float, float]:
+        """The update takes the slope of the square, also where the output is clipped."""
+        error = min(output, 1) - label
+        return error**2, 2 * error
+
+    def hardest(self, weights: Array) -> Example | None:
         """Positives raise irrelevant weights too, and then negatives meet them. r loses nothing."""
-        k, weights = self.k, self.start
-        shown: list[tuple[Array, float]] = []
-        while len(shown) < rounds:
-            features, weakest = np.zeros(self.n), weights[:k].argmin()
-            if weights[weakest] < self.TARGET_WEIGHT:
-                room = max(0.5 - weights[weakest], 0)
-                features[weakest], features[k:], label = 1.0, fill(weights[k:], room), 1.0
-            elif weights[k:].sum() > 1 - self.TARGET_WEIGHT:
-                features[k:], label = fill(weights[k:], 1), 0.0
-            else:
-                break
-            shown.append((features, label))
-            error = np.minimum(weights @ features, 1) - label
-            weights = self.stepped(weights, 2 * error * features, self.eta)
-        return np.array([x for x, _ in shown]), np.array([y for _, y in shown])
+        k = self.k
+        features, weakest = np.zeros(self.n), weights[:k].argmin()
+        if weights[weakest] < self.TARGET_WEIGHT:
+            features[weakest], features[k:] = 1, fill(weights[k:], max(0.5 - weights[weakest], 0))
+            return features, 1.0
+        features[k:] = fill(weights[k:], 1)
+        return (features, 0.0) if weights[k:].sum() > 1 - self.TARGET_WEIGHT else None
 
     def score(self, features: Array, labels: Array) -> Score:
-        losses = ClippedSquaredLosses(features, labels, ceiling=1)
         best = ((features[:, : self.k].sum(axis=1) - labels) ** 2).sum()
-        loss = self.total(Unconstrained(self.n), losses, self.eta, self.start)
-        return Score(loss, 3 * (best + self.relative_entropy))
+        return Score(self.total(features, labels), 3 * (best + self.relative_entropy))
 
 
-TASKS: dict[str, type[Task]] = {
-    "winnow": Winnow,
-    "hedge": Hedge,
-    "egu-regression": Regression,
-}
+TASKS: dict[str, type[Task]] = {"winnow": Winnow, "hedge": Hedge, "egu-regression": Regression}
