@@ -17,7 +17,6 @@ from mirrorlab.claims.measures.constants import constants
 from mirrorlab.claims.measures.fits import portable
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Geometry
-from mirrorlab.losses.base import Losses
 from mirrorlab.worst_regret.suprema import largest_sum
 
 INSIDE = 0.99
@@ -55,7 +54,8 @@ def steepest_pair(geometry: Geometry, domain: Domain) -> xr.Dataset:
             "speed": np.linalg.norm(inverse_curvature * gradient),
             "round_regret": gradient @ (start - domain.linear_minimizer(gradient)),
             "unit_step": np.sqrt(2 * (found.mu or 1.0) * diameter),
-        }
+        },
+        {"coordinate": range(domain.dim)},
     )
 
 
@@ -67,16 +67,10 @@ def holding_strength(
     # No trial is the first-order strength itself, at which rounding could decide.
     held, factor = MARGIN * size / float(pair.speed) / STRENGTH_RANGE, STRENGTH_RANGE
     for _ in range(BISECTIONS):
-        landed = step("omd", geometry, domain, start, gradient, factor * held)
-        is_undone = np.linalg.norm(landed - start, axis=-1) <= size
+        landed = step("omd", geometry, domain, start, gradient, (factor * held).ravel())
+        is_undone = np.linalg.norm(landed - start, axis=-1).reshape(size.shape) <= size
         held, factor = np.where(is_undone, factor * held, held), factor**0.5
     return np.minimum(MARGIN * held / eta, 1.0)
-
-
-def alternating(dim: int, rounds: int) -> Losses:
-    """g, −g, g, …, for at least this many rounds. g's entries alternate too, to move a simplex."""
-    gradient = (-1.0) ** np.arange(dim) / dim**0.5
-    return LinearLosses([gradient, -gradient]).repeated((rounds + 1) // 2)
 
 
 def regrets(
@@ -91,36 +85,35 @@ def regrets(
 
     The `perturbation` is "none", "random" or "adversarial".
     """
-    rounds, (shaped, sizes) = int(cases["T"]), xr.broadcast(cases.eta, cases.C)
-    eta, size = portable(shaped).ravel(), portable(sizes).ravel()
-    strength = (
-        holding_strength(geometry, domain, pair, eta, size) if size.all() else np.ones_like(eta)
-    )
+    grids = xr.broadcast(cases.eta, cases.C, cases["T"])
+    eta, size, rounds = portable(grids[0]), portable(grids[1]), grids[2].values
+    direction = "random" if perturbation == "random" else "back"
+
+    def play(gradients: list[Array], start: Array, eta: Array, size: Array) -> Array:
+        """The cases of a horizon make one sweep, in which those that are alike share a run."""
+        eta, size, horizon = np.broadcast_arrays(eta, size, rounds)
+        regret = np.empty(eta.shape)
+        for T in np.unique(horizon):
+            own = horizon == T
+            (etas, sizes), index = np.unique([eta[own], size[own]], axis=1, return_inverse=True)
+            losses, sweep = LinearLosses(gradients).repeated(T).first(T), xr.Variable("eta", etas)
+            nudge = Perturbation(sizes, direction, seed)
+            problem = "omd", geometry, domain, losses, sweep
+            played = run(*problem, start=start, record=[T], perturbation=nudge)
+            regret[own] = played.regret.values[index, -1]
+        return regret
+
     # A perturbation of size 0 changes nothing, and spares the compiling of another loop.
-    none, random = Perturbation(0.0), Perturbation(size, "random", seed)
-    at_start, at_centre = {
-        "none": (none, none),
-        "random": (random, random),
-        "adversarial": (Perturbation(size, "back"), none),
-    }[perturbation]
-
-    def play(losses: Losses, eta: Array, start: Array, nudge: Perturbation) -> Array:
-        etas = xr.DataArray(eta, dims="eta")  # A sweep, even if there are as many rounds.
-        played = run(
-            "omd", geometry, domain, losses, etas, start=start, record=[rounds], perturbation=nudge
-        )
-        return played.regret.sel(round=rounds).values
-
-    start = pair.start.values
-    constant = LinearLosses([pair.gradient.values]).repeated(rounds)
-    escape = play(constant, eta, start, at_start)
+    at_start, at_centre = size * (perturbation != "none"), size * (perturbation == "random")
+    strength = holding_strength(geometry, domain, pair, eta, size) if size.all() else 1.0
     # The gradient s·g at step η plays the points of g at step s·η, so one sweep serves every s.
-    hold = play(constant, strength * eta, start, at_start) if (strength < 1).any() else escape
+    etas = np.array([strength * eta, eta])
+    hold, escape = play([pair.gradient.values], pair.start.values, etas, at_start)
+    g = (-1.0) ** np.arange(domain.dim) / domain.dim**0.5  # Its signs alternate, to move a simplex.
     table = {
         "hold": strength * hold,
         "escape": escape,
-        "alternate": play(alternating(domain.dim, rounds), eta, domain.centre(), at_centre),
+        "alternate": play([g, -g], domain.centre(), eta, at_centre),
     }
-    values = np.reshape(list(table.values()), (len(table), *shaped.shape))
-    coords = {"adversary": list(table), **shaped.coords}
-    return xr.DataArray(values, coords, ("adversary", *shaped.dims))
+    coords = {"adversary": list(table), **grids[0].coords}
+    return xr.DataArray(list(table.values()), coords, ("adversary", *grids[0].dims))

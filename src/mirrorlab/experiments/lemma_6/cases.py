@@ -19,22 +19,18 @@ def sweeps(pair: xr.Dataset, rounds: int, points: int) -> xr.Dataset:
     """Four decades of C and then of η, around the best η for C = 0 and CTG = 10D."""
     sweep, flat = np.logspace(-2, 2, points), np.ones(points)
     axes = {"sweep": ["C", "eta"], "point": np.arange(points)}
-    relative_eta, relative_c = (
-        xr.DataArray([flat, sweep], axes),
-        10 * xr.DataArray([sweep, flat], axes),
-    )
-    return xr.Dataset(
-        {
-            "T": rounds,
-            "relative_eta": relative_eta,
-            "relative_C": relative_c,
-            "eta": relative_eta * pair.unit_step / rounds**0.5,
-            "C": relative_c * pair.diameter / (pair.lipschitz * rounds),
-        }
+    multiples = {
+        "relative_eta": xr.DataArray([flat, sweep], axes),
+        "relative_C": 10 * xr.DataArray([sweep, flat], axes),
+    }
+    cases = xr.Dataset({"T": rounds, **multiples}).expand_dims(setting=pair.setting.values)
+    return cases.assign(
+        eta=cases.relative_eta * pair.unit_step / rounds**0.5,
+        C=cases.relative_C * pair.diameter / (pair.lipschitz * rounds),
     )
 
 
-def large_gradients(pair: xr.Dataset, rounds: int, G: float) -> xr.Dataset:
+def large_gradients(pair: xr.Dataset, rounds: int, G: xr.DataArray) -> xr.Dataset:
     """Bounds G_F on either side of Assumption 2's G, at C = 0."""
     norm = G * xr.DataArray(GRADIENT_SIZES, {"gradient_size": GRADIENT_SIZES})
     eta = STEP_MULTIPLE * pair.unit_step / (norm * rounds**0.5)
@@ -49,8 +45,8 @@ def power_laws(
     κ makes all three terms equal at the first horizon that `is_long` enough to show a rate. From
     there the first two grow as T^(1/p), and the last no faster.
     """
-    shortest = float(pair.diameter / (pair.unit_step * SUBLINEAR * pair.round_regret)) ** 2
-    first = np.clip(shortest, horizons[0], horizons[-1])
+    shortest = (pair.diameter / (pair.unit_step * SUBLINEAR * pair.round_regret)) ** 2
+    first = shortest.clip(horizons[0], horizons[-1])
     multiples = np.logspace(-1, 1, 2 * steps_per_decade + 1)
     rounds, power, multiple = (
         xr.DataArray(values, {name: values})

@@ -5,9 +5,10 @@ constant of D_R(x‖·), so the bound is tested with that part alone, which make
 """
 
 from dataclasses import replace
-from functools import partial
+from itertools import starmap
 from typing import Annotated
 
+import numpy as np
 import xarray as xr
 from pydantic import Field, PositiveInt
 
@@ -16,17 +17,14 @@ from mirrorlab.claims.fields import Horizons, Rising
 from mirrorlab.claims.glossary import GLOSSARY
 from mirrorlab.claims.measures.constants import constants
 from mirrorlab.claims.measures.fits import FIT_INTERVAL
-from mirrorlab.claims.measures.stacks import stack
 from mirrorlab.claims.verdicts import at_most, near, once_corrected
 from mirrorlab.experiments.lemma_6 import adversaries, cases
 from mirrorlab.experiments.lemma_6.ratios import compare
 from mirrorlab.specs.bounded import BoundedProblems, labels
-from mirrorlab.specs.problems import Problem
 from mirrorlab.specs.sequences import seed_for
 
 ROUNDING = 1e-9
 """Of a regret over its bound. The Euclidean geometry attains the bound, up to this."""
-PARTS = ("pair", "sweeps", "large_gradients", "power_laws")
 
 Powers = Rising[Annotated[float, Field(ge=1, le=2)]]
 
@@ -53,7 +51,7 @@ class Lemma6(Experiment):
 
         def where_met(finding: Finding) -> Finding:
             """An infinite bound is kept by any regret, and that is no evidence for the lemma."""
-            met = all(constants(*setting.build()).met for setting in self.settings)
+            met = np.isfinite([check["constants"].G, check["constants"].D]).all()
             return finding if met else replace(finding, verdict=Verdict.UNMET)
 
         def is_kept(bound: str) -> Finding:
@@ -95,67 +93,49 @@ class Lemma6(Experiment):
         ]
 
     def losses(self) -> Bundle:
-        return {
-            f"{name}-{index}": dataset
-            for index, setting in enumerate(self.settings)
-            for name, dataset in self.plan(setting).items()
-        }
-
-    def plan(self, setting: Problem) -> Bundle:
-        """Where the adversaries of one setting start, and the cases in which they are met."""
-        found, rounds = constants(*setting.build()), self.rounds or self.horizons[-1]
-        pair = adversaries.steepest_pair(*setting.build())
+        """Where the adversaries of each setting start, and the cases in which they are met."""
+        built, rounds = [each.build() for each in self.settings], self.rounds or self.horizons[-1]
+        pair = xr.concat(list(starmap(adversaries.steepest_pair, built)), "setting", join="outer")
+        pair["setting"] = labels(self.settings)
+        found = xr.Dataset(coords={"setting": pair.setting})
+        for name in ("G", "lipschitz", "D", "mu"):
+            found[name] = "setting", [getattr(constants(*each), name) for each in built]
+        finite_g = found.G.where(np.isfinite(found.G + found.D), 1.0)
         return {
             "pair": pair,
+            "constants": found,
             "sweeps": cases.sweeps(pair, rounds, self.points),
-            "large_gradients": cases.large_gradients(pair, rounds, found.G if found.met else 1.0),
+            "large_gradients": cases.large_gradients(pair, rounds, finite_g),
             "power_laws": cases.power_laws(pair, self.horizons, self.powers, self.steps_per_decade),
         }
 
-    def stored_plans(self, losses: Bundle) -> list[tuple[Problem, Bundle]]:
-        return [
-            (setting, {name: losses[f"{name}-{index}"] for name in PARTS})
-            for index, setting in enumerate(self.settings)
-        ]
-
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
-        played = [self.play(setting, plan) for setting, plan in self.stored_plans(losses)]
-        return {"regret": xr.concat(played, "setting")}
+        def regrets(plan: xr.Dataset, perturbation: str, seed: int = 0) -> xr.DataArray:
+            found = []
+            for index, setting in enumerate(self.settings):
+                # Settings of a lower dimension are padded.
+                pair = losses["pair"].isel(setting=index).dropna("coordinate")
+                own = *setting.build(), pair, plan.isel(setting=index)
+                found.append(adversaries.regrets(*own, perturbation, seed))
+            return xr.concat(found, "setting")
 
-    def play(self, setting: Problem, plan: Bundle) -> xr.Dataset:
-        regrets = partial(adversaries.regrets, *setting.build(), plan["pair"])
-
-        def retuned(laws: xr.Dataset, perturbation: str) -> xr.DataArray:
-            """Each horizon has its own step sizes."""
-            each = [regrets(laws.sel(horizon=T), perturbation) for T in self.horizons]
-            return xr.concat(each, "horizon")
-
-        sweeps, large = plan["sweeps"], plan["large_gradients"]
+        sweeps, large = losses["sweeps"], losses["large_gradients"]
         drawn = [regrets(sweeps, "random", seed_for(self.seed, seed)) for seed in range(self.seeds)]
-        root = cases.power_laws(plan["pair"], self.horizons, [2], self.steps_per_decade)
+        root = cases.power_laws(losses["pair"], self.horizons, [2], self.steps_per_decade)
         # The gradient G_F·g at step η plays the points of g at step G_F·η.
         per_unit = regrets(large.assign(eta=large.eta * large.G_F), "none")
-        return xr.Dataset(
-            {
-                "none": regrets(sweeps, "none"),
-                "random": xr.concat(drawn, "seed"),
-                "adversarial": regrets(sweeps, "adversarial"),
-                "power_laws": retuned(plan["power_laws"], "adversarial"),
-                "unperturbed_law": retuned(root.squeeze("power", drop=True), "none"),
-                "large_gradients": large.G_F * per_unit,
-            }
-        )
+        played = {
+            "none": regrets(sweeps, "none"),
+            "random": xr.concat(drawn, "seed").transpose("setting", ...),
+            "adversarial": regrets(sweeps, "adversarial"),
+            "power_laws": regrets(losses["power_laws"], "adversarial"),
+            "unperturbed_law": regrets(root.squeeze("power", drop=True), "none"),
+            "large_gradients": large.G_F * per_unit,
+        }
+        return {"regret": xr.Dataset(played)}
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
-        parts = [
-            compare(constants(*setting.build()), plan, runs["omd"]["regret"].isel(setting=index))
-            for index, (setting, plan) in enumerate(self.stored_plans(losses))
-        ]
-        named = dict(zip(labels(self.settings), parts, strict=True))
-        return {
-            name: stack({label: part[name] for label, part in named.items()}, "setting")
-            for name in parts[0]
-        }
+        return compare(losses, runs["omd"]["regret"])
 
     long_names = GLOSSARY | {
         "start": "point y at which the gradient v of D_R(x*‖·) is longest",

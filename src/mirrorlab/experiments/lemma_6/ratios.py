@@ -1,14 +1,13 @@
-"""From one setting's runs of perturbed OMD to the numbers that Lemma 6 is judged by."""
+"""From the runs of perturbed OMD to the numbers that Lemma 6 is judged by."""
 
 import numpy as np
 import xarray as xr
 
 from mirrorlab.claims.experiment import Bundle
-from mirrorlab.claims.measures.constants import Constants
 from mirrorlab.claims.measures.orders import exponents
 
 
-def bounds(found: Constants, cases: xr.Dataset) -> xr.Dataset:
+def bounds(found: xr.Dataset, cases: xr.Dataset) -> xr.Dataset:
     """The bound, the bound without its first term, and the one printed. G_F is 1 by default."""
     rounds, eta, norm = cases["T"], cases.eta, cases.get("G_F", 1.0)
     first, second, last = cases.C * rounds / eta, found.D / eta, eta * rounds / (2 * found.mu)
@@ -21,9 +20,9 @@ def bounds(found: Constants, cases: xr.Dataset) -> xr.Dataset:
     )
 
 
-def compare(found: Constants, plan: Bundle, regrets: xr.Dataset) -> Bundle:
-    """`plan` has the cases, and `regrets` each adversary's regret in them."""
-    largest, pair = regrets.max("adversary"), plan["pair"]
+def compare(plan: Bundle, regrets: xr.Dataset) -> Bundle:
+    """`plan` has the constants and the cases, and `regrets` each adversary's regret in them."""
+    largest, pair, found = regrets.max("adversary"), plan["pair"], plan["constants"]
     swept, in_sweeps = largest[["none", "random", "adversarial"]], bounds(found, plan["sweeps"])
     last_term = largest.large_gradients / bounds(found, plan["large_gradients"])
     ratios = [
@@ -31,6 +30,7 @@ def compare(found: Constants, plan: Bundle, regrets: xr.Dataset) -> Bundle:
         largest.power_laws / bounds(found, plan["power_laws"]),
         last_term,
     ]
+    highest = [each.max(set(each.dims) - {"setting"}) for each in ratios]
     unit = pair.diameter * plan["sweeps"]["T"] ** 0.5 / pair.unit_step
     is_long = plan["power_laws"].is_long
     return {
@@ -38,10 +38,8 @@ def compare(found: Constants, plan: Bundle, regrets: xr.Dataset) -> Bundle:
         "last_term": last_term[["corrected", "printed"]],
         "exponents": rates(largest.power_laws.where(is_long)),
         "control_exponents": rates(largest.unperturbed_law.where(is_long)),
-        "largest_ratio": xr.concat([each.max() for each in ratios], "cases").max("cases"),
-        "constants": xr.Dataset(
-            {"G": found.G, "lipschitz": found.lipschitz, "D": found.D, "mu": found.mu}
-        ),
+        "largest_ratio": xr.concat(highest, "cases").max("cases"),
+        "constants": found,
     }
 
 
