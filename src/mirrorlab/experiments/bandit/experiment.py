@@ -6,6 +6,7 @@ a bound of that order whose constant is explicit.
 """
 
 from collections.abc import Callable
+from functools import partial
 from itertools import product
 from typing import Annotated, Self
 
@@ -78,11 +79,11 @@ def one_point_regret(
 class Bandit(Experiment):
     """A fixed linear and a fixed quadratic loss, seen through one value a round.
 
-    "ogd" is tuned to each horizon. "frozen", the control, keeps the δ and η of the shortest, and
-    faces the linear loss alone.
+    OGD is tuned to each horizon. The control keeps the δ and η of the shortest, and faces the
+    linear loss alone.
     """
 
-    algorithms = ("ogd", "frozen")
+    algorithms = ("ogd",)
 
     settings: list[Problem] = Field(min_length=1, description="Geometries, each on a box.")
     gradient: list[float] = Field(min_length=1, description="Of the linear loss.")
@@ -151,29 +152,23 @@ class Bandit(Experiment):
         }
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
-        families = FAMILIES if algorithm == "ogd" else FAMILIES[:1]
-        seeds = range(self.seeds if algorithm == "ogd" else min(self.seeds, CONTROL_SEEDS))
-        coords = {
-            "loss": families,
-            "geometry": [setting.label for setting in self.settings],
-            "seed": seeds,
-            "horizon": self.horizons,
-        }
-        regret = xr.DataArray(np.nan, coords, dims=list(coords))
-        records = [[t] for t in self.horizons] if algorithm == "ogd" else [self.horizons]
         built = {setting.label: setting.build() for setting in self.settings}
+        seeds, horizons = range(self.seeds), self.horizons
+        coords = {"loss": FAMILIES, "geometry": list(built), "seed": seeds, "horizon": horizons}
+        tuned = xr.DataArray(np.nan, coords, dims=list(coords))
+        frozen = tuned.sel(loss=["linear"], seed=seeds[:CONTROL_SEEDS]).copy()
         for seed in seeds:
             random = np.random.default_rng(seed_for(self.seed, "bandit", seed))
-            directions = sphere(random, self.horizons[-1], len(self.centre))
-            for family, label in product(families, built):
-                sequence = restore(losses[family])
-                regret.loc[family, label, seed] = np.concatenate(
-                    [one_point_regret(*built[label], sequence, directions, r) for r in records]
-                )
-        return {"regret": xr.Dataset({"regret": regret})}
+            directions = sphere(random, horizons[-1], len(self.centre))
+            for family, label in product(FAMILIES, built):
+                play = partial(one_point_regret, *built[label], restore(losses[family]), directions)
+                tuned.loc[family, label, seed] = [play([T]).item() for T in horizons]
+                if family in frozen.loss and seed in frozen.seed:
+                    frozen.loc[family, label, seed] = play(horizons)
+        return {"tuned": xr.Dataset({"regret": tuned}), "frozen": xr.Dataset({"regret": frozen})}
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
-        regret, frozen = (runs[name]["regret"].regret for name in self.algorithms)
+        regret, frozen = runs["ogd"]["tuned"].regret, runs["ogd"]["frozen"].regret
         terms = {
             "linear": lambda x: x * self.gradient,
             "quadratic": lambda x: (x - self.centre) ** 2 / 2,
