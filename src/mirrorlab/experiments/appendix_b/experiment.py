@@ -31,6 +31,24 @@ VARIANTS = ["appendix", "fixed floor", "root"]
 """The appendix's η = D^(2/3)·T^(−22/23)/G_F; that with a floor that stays 1/(2d); and η = 1/√T."""
 
 
+def cost_of_floor(case: Case) -> float:
+    return 2 * (case.domain.dim - 1) * case.domain.bounds[0] * case.rounds
+
+
+def limits(case: Case) -> xr.Dataset:
+    """The limit that is tested, the appendix's own bound, and the one that every learner meets."""
+    geometry, domain, eta, rounds = case
+    gradient = domain.dim**0.5
+    perturbation = rounds ** (10 * POWER + 1) * gradient**1.5 * eta**0.5
+    divergence = constants(geometry, domain).D / eta
+    bounds = {
+        "limit": case.first_term() + cost_of_floor(case),
+        "printed_bound": perturbation + divergence + gradient * rounds ** (1 - POWER),
+        "trivial_bound": 2.0 * rounds,
+    }
+    return xr.Dataset(bounds, {"horizon": rounds})
+
+
 class AppendixB(Experiment):
     """OGD's worst regret on the smoothed simplex, and the Lipschitz constants near its floor."""
 
@@ -87,18 +105,12 @@ class AppendixB(Experiment):
         FilledSimplex(self.dim, self.floors[-1])
         return self
 
-    def floor(self, rounds: int) -> float:
-        return portable(rounds**-POWER / (2 * self.dim)).item()
-
     def case(self, variant: str, rounds: int) -> Case:
-        domain = FilledSimplex(self.dim, self.floor(1 if variant == "fixed floor" else rounds))
+        shrinking = 1.0 if variant == "fixed floor" else rounds**-POWER
+        domain = FilledSimplex(self.dim, portable(shrinking / (2 * self.dim)).item())
         own = constants(Entropy(), domain).D ** (2 / 3) * rounds ** (POWER - 1) / self.dim**0.5
         eta = rounds**-0.5 if variant == "root" else own
         return Case(Entropy(), domain, portable(eta).item(), rounds)
-
-    @property
-    def grid(self) -> Cases:
-        return Cases(self.case, {"variant": VARIANTS, "horizon": self.horizons})
 
     def losses(self) -> Bundle:
         steady = LinearLosses([[-1.0] + [1.0] * (self.dim - 1)])
@@ -111,34 +123,19 @@ class AppendixB(Experiment):
             return float(played.cumulative_loss[-1] - steady.summed(best)[0])
 
         def bound(case: Case) -> float:
-            smoothing = 2 * (self.dim - 1) * case.domain.bounds[0] * case.rounds
-            return rounded_up(upper_bound(case.game(algorithm)) + smoothing)
+            return rounded_up(upper_bound(case.game(algorithm)) + cost_of_floor(case))
 
+        grid = Cases(self.case, {"variant": VARIANTS, "horizon": self.horizons})
         measures = {"attained": regret, "upper_bound": bound}
-        columns = {key: self.grid.labelled([*map(of, self.grid)]) for key, of in measures.items()}
-        return {"regret": xr.Dataset(columns)}
+        found = xr.Dataset({key: grid.labelled([*map(of, grid)]) for key, of in measures.items()})
+        bounds = xr.concat([limits(self.case("appendix", T)) for T in self.horizons], "horizon")
+        return {"regret": found.merge(bounds)}
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
-        regret = runs["ogd"]["regret"]
-        rounds, gradient = regret.horizon, self.dim**0.5
-        floor = rounds.copy(data=[self.floor(each) for each in self.horizons])
-        cases = [self.case("appendix", each) for each in self.horizons]
-        eta = rounds.copy(data=[case.eta for case in cases])
-        found = [constants(case.geometry, case.domain) for case in cases]
-        diameter = rounds.copy(data=[each.D for each in found])
-        radius = rounds.copy(data=[each.radius for each in found])
-        perturbation = rounds ** (10 * POWER + 1) * gradient**1.5 * eta**0.5
         found = [constants(Entropy(), FilledSimplex(self.dim, each)) for each in self.floors]
         rows = [[each.lipschitz, each.parts["∇R"]] for each in found]
         axes = {"floor": self.floors, "of": ["divergence", "regularizer"]}
-        return {
-            "regret": regret.assign(
-                limit=radius / eta + 2 * (self.dim - 1) * floor * rounds,
-                printed_bound=perturbation + diameter / eta + gradient * rounds ** (1 - POWER),
-                trivial_bound=2.0 * rounds,
-            ),
-            "lipschitz": xr.Dataset({"lipschitz": (tuple(axes), rows)}, axes),
-        }
+        return runs["ogd"] | {"lipschitz": xr.Dataset({"lipschitz": (tuple(axes), rows)}, axes)}
 
     long_names = GLOSSARY | {
         "variant": "choice of the floor and the step size",
