@@ -1,12 +1,13 @@
 """The stages that every experiment goes through, and the ledger rows that it ends in."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections import UserDict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from numbers import Real
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import xarray as xr
 from pydantic import Field
@@ -17,20 +18,11 @@ Bundle = dict[str, xr.Dataset]
 """What one stage hands to the next: named datasets, stored as the groups of one NetCDF file."""
 
 
-@dataclass(frozen=True, eq=False)
-class LazyBundle(Mapping[str, xr.Dataset]):
-    """Independent datasets, each made when it is read, so that processes can share the work."""
-
-    makers: dict[str, Callable[[], xr.Dataset]]
+class LazyBundle(UserDict[str, Any]):
+    """Functions that each make a dataset when it is read, so that processes can share the work."""
 
     def __getitem__(self, name: str) -> xr.Dataset:
-        return self.makers[name]()
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.makers)
-
-    def __len__(self) -> int:
-        return len(self.makers)
+        return self.data[name]()
 
 
 class Verdict(StrEnum):
