@@ -78,3 +78,15 @@ def test_going_back_moves_by_at_most_its_size_and_never_past_the_start():
         "omd", ml.Euclidean(), ml.Box(2, -1, 1), losses, 0.1, record="all", perturbation=back
     ).x
     np.testing.assert_allclose(x, np.outer([0, 0.2, 0.4, 0.1, 0, 0], [-0.6, -0.8]), atol=1e-15)
+
+
+def test_a_setting_has_the_same_regrets_beside_one_of_another_dimension(perform):
+    small, large = (
+        {"geometry": "entropy", "domain": f"filled_simplex(dim={dim}, floor=0.01)"}
+        for dim in (2, 3)
+    )
+    alone, together = (
+        perform(Lemma6(settings=each, horizons=[31, 101], points=3, seeds=2))[0]["sweeps"]
+        for each in ([small], [small, large])
+    )
+    xr.testing.assert_equal(alone.isel(setting=0, drop=True), together.isel(setting=0, drop=True))
