@@ -72,3 +72,12 @@ def test_a_studys_name_is_a_target_and_a_rules_name_stays_the_rules(built):
     pending = built.pending("mine")
     assert "figures/mine-runs" in pending and all("mine" in job for job in pending)
     assert "ledger" in built.pending("ledger")
+
+
+def test_an_experiment_may_be_named_like_any_rule(unbuilt):
+    texts = [path.read_text() for path in unbuilt.root.glob("workflow/rules/*")]
+    texts += [(unbuilt / file).read_text() for file in ("Snakefile", "workflow/Snakefile")]
+    names = set(re.findall(r"^rule (\w+):", "".join(texts), re.MULTILINE)) - {"manifest", "paper"}
+    for name in names:
+        unbuilt.append("config/config.yaml", f"  {name}: {{kind: 'toy.claims.decay:Decay'}}\n")
+    assert "default" in names and {f"figures/{name}" for name in names} <= unbuilt.pending()

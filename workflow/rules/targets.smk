@@ -1,5 +1,9 @@
-# `snakemake NAME` builds one experiment or study, and prints its verdicts.
+RULES = "all checks default figures ledger losses manifest notebooks paper runs".split()
+
+# `snakemake NAME` builds one experiment or study, and prints its verdicts. A rule keeps its name.
 for target, names in build.targets().items():
+    if target in RULES:
+        continue
 
     rule:
         name:

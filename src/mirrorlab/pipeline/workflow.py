@@ -16,6 +16,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property, reduce
 from pathlib import Path
 
+from snakemake.exceptions import WorkflowError
 from snakemake.utils import available_cpu_count
 from snakemake.workflow import Workflow
 
@@ -67,7 +68,6 @@ class Builder:
         # uv installs no bytecode, so with this set every job would compile its libraries anew.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         snakemake = self._snakemake = Internals(workflow)
-        self._prefix = snakemake.prefix
         with _exit_on_mistake():
             build = self._build = _build_of(snakemake, config)
             self.plan = BuildPlan.load(build)
@@ -77,8 +77,10 @@ class Builder:
                 if build.folder != ".":
                     print(f"This config builds in {build.folder}/", file=sys.stderr)
         self._digest = cache(sha256_of)
-        self.cores: int = min(snakemake.cores, available_cpu_count())
+        self.cores = 1
         """Those that the build may use, and that this machine has."""
+        with suppress(WorkflowError):  # There was no `--cores`.
+            self.cores = min(workflow.cores, available_cpu_count())
         self.experiments = self.plan.experiments
         self.notebooks = [
             Path(job).name for job in self.plan.requests if job.startswith("notebooks/")
@@ -87,15 +89,15 @@ class Builder:
 
     def path(self, file: str) -> str:
         """A file of the build, as a rule names it. Snakemake adds a module's prefix itself."""
-        return str(Path(self._build.folder, file).relative_to(self._prefix))
+        return str(Path(self._build.folder, file).relative_to(self._snakemake.prefix))
 
     def targets(self) -> dict[str, list[str]]:
-        """The experiments that each name on the command line stands for. A rule keeps its name."""
+        """The experiments that each name on the command line stands for."""
         named = {name: [name] for name in self.experiments}
         for name, outline in self.experiments.items():
             if outline["study"]:
                 named.setdefault(outline["study"], []).append(name)
-        return {key: names for key, names in named.items() if not self._snakemake.has_rule(key)}
+        return named
 
     def loss_threads(self, wildcards: Wildcards) -> int:
         """The cores for an experiment's losses, which may have parts that are made side by side."""
@@ -212,14 +214,13 @@ class LazyReport:
 
 def _build_of(snakemake: Internals, config: Tree) -> Build:
     """The command line chooses the folder, unless this is a module with a config of its own."""
-    (named, overrides), prefix = snakemake.command_line, snakemake.prefix
-    files = relative(snakemake.config_files)
+    files, overrides, prefix = relative(snakemake.read_files), snakemake.overrides, snakemake.prefix
     settings = {key: value for key, value in config.items() if not isinstance(value, LazyReport)}
     given = config_file.normalized(settings)
     layers = [*(config_file.load(Path(file)) for file in files), overrides]
     is_from_files = given == config_file.normalized(reduce(config_file.merge, layers))
     is_own = config is not snakemake.outermost_config and not is_from_files
-    folder = "." if is_own else Build.requested(named, overrides).folder
+    folder = "." if is_own else Build.requested(snakemake.named_files, overrides).folder
     if prefix.is_absolute() or ".." in prefix.parts:
         raise ValueError(f"the module: its prefix {prefix} must lie in the working directory")
     build = Build(Path.cwd(), files, overrides, str(prefix / folder))
