@@ -47,7 +47,12 @@ class Preloader:
 
 def first_use(name: str) -> None:
     """Import a module, and do once what each job would on its first use of it."""
-    module = import_module(name)
+    # jsonschema does without this grammar, which takes half a second and serves no notebook.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    try:
+        module = import_module(name)
+    finally:
+        del sys.modules["rfc3987_syntax"]
     if name == "xarray":
         module.backends.list_engines()
     if name == "numba.core.registry":
