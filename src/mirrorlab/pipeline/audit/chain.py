@@ -62,14 +62,13 @@ class Chain:
         """The problems of each link that has any, by its first output."""
         return {link.outputs[0]: link.problems for link in self.links if link.problems}
 
-    def describe(self, with_settings: bool = True) -> str:
+    def describe(self) -> str:
         lines = []
         for link in self.links:
             lines.append(f"{'✗' if link.problems else '✓'} {link.outputs[0]}")
             facts = [*_facts(link.record)] if link.record else []
             for label, text in [*facts, *(("BROKEN", problem) for problem in link.problems)]:
-                if with_settings or label != "settings":
-                    lines.append(f"    {label:<10} {text}".replace("\n", "\n" + " " * 15))
+                lines.append(f"    {label:<10} {text}".replace("\n", "\n" + " " * 15))
         return "\n".join(lines)
 
 

@@ -1,9 +1,8 @@
 """Config files as Snakemake merges them, but with `1e-3` a number and repeated keys refused."""
 
-import io
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, reduce
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +42,8 @@ def normalized(config: Tree) -> Tree:
 
 def load(path: Path) -> Tree:
     try:
-        config = _parsed(path.read_bytes())
+        with path.open("rb") as file:
+            config = yaml.load(file, Loader)
     except OSError as error:
         raise ValueError(f"{path.absolute()}: {error.strerror}") from None
     except yaml.YAMLError as error:
@@ -57,14 +57,6 @@ def merge(base: Any, layer: Any) -> Any:
     if isinstance(base, dict) and isinstance(layer, dict):
         return base | {key: merge(base.get(key), value) for key, value in layer.items()}
     return layer
-
-
-@cache
-def _parsed(content: bytes) -> object:
-    """Starting a build reads its config three times, and nothing alters the result."""
-    stream = io.BytesIO(content)
-    stream.name = "the file"
-    return yaml.load(stream, Loader)
 
 
 def _typed(config: Tree, pattern: re.Pattern[str]) -> Tree:

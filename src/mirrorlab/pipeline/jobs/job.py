@@ -15,12 +15,7 @@ from typing import Any
 
 from mirrorlab.pipeline.processes import launcher
 from mirrorlab.pipeline.store import sources
-from mirrorlab.pipeline.store.files import (
-    discard_partials,
-    escape_what_stdout_lacks,
-    sha256_of,
-    write_json,
-)
+from mirrorlab.pipeline.store.files import discard_partials, sha256_of, write_json
 from mirrorlab.pipeline.store.layout import RECORDS, record_file
 from mirrorlab.pipeline.store.provenance import FORMAT, Record, Request, require_intact
 
@@ -108,7 +103,6 @@ def main(stage: Callable[[Job], None]) -> None:
     given = parser.parse_args()
     folder, _, name = given.record.removesuffix(".json").rpartition(f"{RECORDS}/")
     request = Request(**json.load(sys.stdin))
-    escape_what_stdout_lacks()
     try:
         Job(name, Path.cwd() / folder, request, given.input, given.output).perform(stage)
     except Exception:

@@ -81,6 +81,8 @@ if __name__ == "__main__":
     if not sys.flags.safe_path:
         sys.path[0] = str(Path.cwd())
     del sys.argv[:2]
+    # Print η as \u03b7 where the encoding has no such letter, as standard error does.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # Imports and compilation make many small objects, and little garbage.
     gc.set_threshold(100_000)
     runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

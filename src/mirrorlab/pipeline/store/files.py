@@ -1,10 +1,8 @@
 """Atomic writes and content hashes."""
 
 import hashlib
-import io
 import json
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,12 +29,6 @@ def discard_partials(path: Path) -> None:
     for partial in path.parent.glob(".*.partial"):
         if partial.name.rsplit(".", 2)[0] == f".{path.name}":
             partial.unlink(missing_ok=True)
-
-
-def escape_what_stdout_lacks() -> None:
-    """Print η as \\u03b7 where the encoding has no such letter, as standard error does."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def write_text(path: Path, text: str) -> None:

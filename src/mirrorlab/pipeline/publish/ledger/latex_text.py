@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 
 from pylatexenc.latexencode import unicode_to_latex
 
@@ -38,6 +39,7 @@ def escape(text: str) -> str:
     )
 
 
+@cache
 def _character(character: str) -> str:
     """One character, with any combining marks. One that LaTeX lacks is shown by its code point."""
     if len(character) > 1:

@@ -5,14 +5,7 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from mirrorlab.claims.experiment import Section
-from mirrorlab.pipeline.publish.ledger.rows import (
-    MEANINGS,
-    Row,
-    by_section,
-    explained,
-    measurement,
-    tally,
-)
+from mirrorlab.pipeline.publish.ledger.rows import MEANINGS, Row, by_section, explained, measurement
 
 HEADER = ["Id", "Source", "Statement", "Predicted", "Measured", "Verdict", "Control", "Figure"]
 OPENING = """\
@@ -32,14 +25,15 @@ descent's textbook bound, and K·√T is the small-step formula at that step siz
 
 def ledger(rows: list[Row], notes: dict[str, list[str]]) -> str:
     """`notes` are by experiment."""
-    sections = tally(rows)
+    sections = by_section(rows)
+    verdicts = [[row["verdict"] for row in group] for group in sections.values()]
     key = [
-        [f"**{name}**", *(str(counts[name]) for counts in sections.values()), meaning]
+        [f"**{name}**", *(str(each.count(name)) for each in verdicts), meaning]
         for name, meaning in MEANINGS.items()
     ]
     symbols = [SYMBOLS] if sections.keys() - {Section.OWN} else []
     parts = [OPENING, *symbols, table(["Verdict", *sections, "Meaning"], key)]
-    for section, group in by_section(rows).items():
+    for section, group in sections.items():
         parts += [f"## {section}\n", table(HEADER, map(_cells, group))]
     for name, own in notes.items():
         if lines := [f"- {escape(line)}\n" for note in own for line in note.splitlines() if line]:

@@ -75,20 +75,15 @@ def by_section(rows: list[Row]) -> dict[str, list[Row]]:
     return {section: list(group) for section, group in groupby(rows, lambda row: row["section"])}
 
 
-def tally(rows: list[Row]) -> dict[str, Counter[str]]:
-    """The verdicts of each section, so that no count mixes the papers' own claims with others."""
-    sections = by_section(rows).items()
-    return {section: Counter(row["verdict"] for row in group) for section, group in sections}
-
-
 def count_lines(rows: list[Row]) -> list[str]:
-    """A line for each section, which is named if there are several.
+    """A line for each section, so that no count mixes the papers' own claims with others.
 
     >>> count_lines([{"section": "A", "verdict": "holds"}, {"section": "B", "verdict": "fails"}])
     ['Verdicts (A): 1 holds.', 'Verdicts (B): 1 fails.']
     """
-    sections, lines = tally(rows), []
-    for section, counts in sections.items():
+    sections, lines = by_section(rows), []
+    for section, group in sections.items():
+        counts = Counter(row["verdict"] for row in group)
         whose = f" ({section})" if len(sections) > 1 else ""
         listed = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
         lines.append(f"Verdicts{whose}: {listed}.")
