@@ -1,5 +1,6 @@
 """Checks of the library's arguments. Each raises a `ValueError` that names the argument."""
 
+from math import isfinite
 from numbers import Real
 from typing import cast
 
@@ -52,6 +53,17 @@ def array(name: str, values: object, ndim: int | tuple[int, ...], copy: bool = F
         found = "NaN" if np.isnan(checked[index]) else checked[index]
         raise ValueError(f"{name} must be finite, got {found}{place}")
     return checked
+
+
+def gradient_of(values: object, dim: int) -> Array:
+    """A gradient with so many coordinates. The usual case is spared the full check."""
+    is_usual = type(values) is np.ndarray and values.shape == (dim,) and values.dtype == float
+    if is_usual and isfinite(np.vdot(gradient := cast(Array, values), gradient)):
+        return gradient
+    gradient = array("the gradient", values, ndim=(0, 1) if dim == 1 else 1)
+    if gradient.size != dim:
+        raise ValueError(f"the gradient has {gradient.size} coordinates, and x has {dim}")
+    return gradient
 
 
 def middle_of(low: float, high: float) -> float:

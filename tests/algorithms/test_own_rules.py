@@ -8,9 +8,7 @@ import xarray as xr
 from numpy.testing import assert_allclose
 
 import mirrorlab as ml
-from mirrorlab.algorithms.catalogue import gradient_descent
 from mirrorlab.algorithms.heun import Heun
-from mirrorlab.algorithms.rule import UnprojectedRule
 from mirrorlab.learners.setup import Setup
 
 GRADIENTS = np.random.default_rng(0).uniform(-1, 1, (60, 11))
@@ -18,6 +16,7 @@ LINEAR = ml.LinearLosses(GRADIENTS)
 FUNCTION = ml.FunctionLosses(lambda x, t: (GRADIENTS[t - 1] @ x, GRADIENTS[t - 1]), 11, 60)
 EITHER_LOOP = pytest.mark.parametrize("losses", [LINEAR, FUNCTION], ids=["compiled", "python"])
 CUBE = ml.Box(11, -1, 1)
+PRODUCT = ml.from_reparameterization("u*v", initial={"u": 0.25, "v": 1.0})
 
 
 @dataclass(frozen=True)
@@ -31,28 +30,6 @@ class AdaGrad(ml.MirrorDescent):
     def step(self, geometry, z, x, g, eta, squares):
         squares = squares + g * g
         return z - eta * g / np.sqrt(squares), squares
-
-
-class Product(UnprojectedRule):
-    """Gradient descent on x = u·v, from v = 1."""
-
-    state_names = ("u", "v")
-
-    def initial_state(self, geometry, x):
-        return x, 1.0
-
-    @ml.kernel
-    def step(self, geometry, z, x, g, eta, *parameters):
-        u, v = parameters
-        u, v = u - eta * g * v, v - eta * g * u
-        return u * v, u, v
-
-
-class Factored(ml.Euclidean):
-    initial_point = 0.25
-
-
-gradient_descent.register(Factored, lambda geometry: Product())
 
 
 @pytest.mark.parametrize(("eta", "gap"), [(0.1, 1.86e-4), (0.01, 2.66e-7), (0.001, 2.76e-10)])
@@ -73,9 +50,11 @@ def test_adagrad_keeps_its_sums(losses, epsilon):
     assert result.algorithm == f"AdaGrad(epsilon={epsilon})"
 
 
-@pytest.mark.parametrize("rule", [AdaGrad(), Product(), "ftrl"], ids=str)
-def test_the_runs_of_a_sweep_keep_their_states_apart(rule):
-    problem = rule, ml.Euclidean(), CUBE, LINEAR
+@pytest.mark.parametrize(
+    "learner", [(AdaGrad(), ml.Euclidean()), ("ogd", PRODUCT), ("ftrl", ml.Euclidean())], ids=str
+)
+def test_the_runs_of_a_sweep_keep_their_states_apart(learner):
+    problem = *learner, CUBE, LINEAR
     sweep = ml.run(*problem, np.geomspace(1e-3, 0.03, 11))
     for eta in sweep.eta.values[::5]:
         xr.testing.assert_identical(sweep.sel(eta=eta), ml.run(*problem, eta))
@@ -87,14 +66,15 @@ def test_a_single_step_starts_from_the_initial_state():
 
 
 def test_a_rule_is_memoryless_unless_it_keeps_a_state():
-    rules = ["omd", "ogd", Heun(), "ftrl", AdaGrad(), Product()]
+    rules = ["omd", "ogd", Heun(), "ftrl", AdaGrad()]
     found = [Setup(rule, ml.Euclidean(), CUBE).memoryless for rule in rules]
-    assert found == [True] * 3 + [False] * 3
+    assert found == [True] * 3 + [False] * 2
+    assert not Setup("ogd", PRODUCT, CUBE).memoryless
 
 
 @EITHER_LOOP
 def test_a_geometry_chooses_its_descent_and_its_start(losses):
-    result = ml.run("ogd", Factored(), CUBE, losses, 0.02, regret=False)
+    result = ml.run("ogd", PRODUCT, CUBE, losses, 0.02, regret=False)
     u, v = np.full(11, 0.25), np.ones(11)
     for t, g in enumerate(GRADIENTS):
         assert_allclose([result.u[t], result.v[t], result.x[t]], [u, v, u * v], atol=1e-15)
@@ -106,7 +86,7 @@ def test_a_geometry_chooses_its_descent_and_its_start(losses):
     "losses", [ml.LinearLosses([[-1, -1]] * 9), ml.FunctionLosses(lambda x, t: (0, [-1, -1]), 2, 9)]
 )
 def test_an_unprojected_rule_may_not_leave_its_domain(domain, losses):
-    problem = "ogd", Factored(), domain
+    problem = "ogd", PRODUCT, domain
     with pytest.raises(ml.LeftDomainError, match=r"eta = 0\.1 left its domain at round 4"):
         ml.run(*problem, losses, [0.001, 0.1], regret=False)
     assert ml.run(*problem, losses.first(3), 0.1, regret=False).x.max() < 0.5
@@ -155,8 +135,20 @@ class Forgetful(AdaGrad):
         return z - eta * g
 
 
+class Generous(AdaGrad):
+    @ml.kernel
+    def step(self, geometry, z, x, g, eta, squares):
+        return z - eta * g, squares, g
+
+
 @pytest.mark.parametrize(
-    ("rule", "cause"), [(Signed, r"sign\(pack\)"), (Fieldless, "'rate'"), (Forgetful, "a tuple")]
+    ("rule", "cause"),
+    [
+        (Signed, r"sign\(pack\)"),
+        (Fieldless, "'rate'"),
+        (Forgetful, "a tuple"),
+        (Generous, "a tuple"),
+    ],
 )
 def test_a_rule_that_does_not_compile_gets_one_line_with_the_cause(rule, cause):
     with pytest.raises(ValueError, match=rf"\Aa kernel of {rule.__name__} cannot.*{cause}.*\Z"):

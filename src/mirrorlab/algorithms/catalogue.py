@@ -1,7 +1,5 @@
 """The built-in rules, by the names that the library, configs and commands use."""
 
-from functools import singledispatch
-
 from mirrorlab.algorithms.ftrl import FTRL
 from mirrorlab.algorithms.mirror_descent import MirrorDescent
 from mirrorlab.algorithms.overparameterized_gd import OverparameterizedGD
@@ -15,19 +13,12 @@ RULES: dict[str, Rule] = {"omd": MirrorDescent(), "ogd": ReparameterizedGD(), "f
 PAPER_ALGORITHMS = ("omd", "ogd")
 
 
-@singledispatch
 def gradient_descent(geometry: Map) -> Rule:
-    """The rule that "ogd" means for a geometry. A class of geometries may register its own."""
-    return RULES["ogd"]
-
-
-@gradient_descent.register
-def _(geometry: Euclidean) -> Rule:
-    """With q(u) = u the two algorithms are one, and mirror descent's step is the shorter."""
+    """The rule that "ogd" means for a geometry."""
+    if isinstance(geometry, Overparameterized):
+        return OverparameterizedGD.of(geometry)
+    # With q(u) = u the two algorithms are one, and mirror descent's step is the shorter.
     return RULES["omd" if type(geometry) is Euclidean else "ogd"]
-
-
-gradient_descent.register(Overparameterized, OverparameterizedGD.of)
 
 
 def rule_for(algorithm: str | Rule, geometry: Map) -> Rule:

@@ -11,8 +11,10 @@ The state is x, and one vector for each parameter.
 
 from dataclasses import dataclass
 
-from mirrorlab.algorithms.rule import UnprojectedRule
+from mirrorlab.algorithms.rule import Rule
 from mirrorlab.arguments import Array
+from mirrorlab.domains.base import Domain
+from mirrorlab.domains.projections.unprojected import NoProjection
 from mirrorlab.formulas.calculus import derivative
 from mirrorlab.formulas.compiled import Compiled, compile_expressions
 from mirrorlab.formulas.expression import apply
@@ -22,7 +24,7 @@ from mirrorlab.kernels.simd import Pack, kernel
 
 
 @dataclass(frozen=True)
-class OverparameterizedGD(UnprojectedRule):
+class OverparameterizedGD(Rule):
     """What "ogd" names for a geometry with `initial` parameters."""
 
     names: tuple[str, ...]
@@ -43,6 +45,9 @@ class OverparameterizedGD(UnprojectedRule):
     ) -> tuple[Pack, ...]:
         moved = self.descend.at((eta * g, *w))
         return self.q.at(moved) + moved
+
+    def projection(self, geometry: Geometry, domain: Domain) -> NoProjection:
+        return NoProjection.on(geometry, domain)
 
     def initial_state(self, geometry: Geometry, x: Array) -> tuple[Array, ...]:
         assert isinstance(geometry, Overparameterized)

@@ -14,10 +14,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mirrorlab.algorithms.update import RuleUpdate
+from mirrorlab.algorithms.update import RuleUpdate, Update
 from mirrorlab.arguments import Array, array, whole
 from mirrorlab.domains.base import Domain
-from mirrorlab.domains.projections.euclidean import EuclideanProjection
+from mirrorlab.domains.projections.clip import Clip, Step
+from mirrorlab.domains.projections.euclidean import euclidean
 from mirrorlab.kernels.batch import Batch, Run, packs
 from mirrorlab.kernels.simd import Pack, inside, kernel, load, load_row, spread, store, total
 
@@ -59,14 +60,13 @@ class Perturbation:
     ) -> "PerturbedUpdate":
         """The update followed by a perturbation of each run."""
         direction = self.direction == "random", self.direction == "back", self.seed % 2**63
-        projection = EuclideanProjection.onto(domain)
-        return PerturbedUpdate(update, projection, np.array(sizes), *direction, start)
+        return PerturbedUpdate(update, euclidean(domain), np.array(sizes), *direction, start)
 
 
 @dataclass(frozen=True)
-class PerturbedUpdate:
+class PerturbedUpdate(Update, Step):
     mirror_descent: RuleUpdate
-    projection: EuclideanProjection
+    projection: Clip
     sizes: Array
     is_random: bool
     goes_back: bool
@@ -86,7 +86,8 @@ class PerturbedUpdate:
         length = self.choose_direction(run, size, t)
         for i in packs(run.dim):
             store(run.state, i, load(run.point, i) + size * (load(run.gradient, i) / length))
-        self.projection.apply(run)
+        self.projection.enforce_bounds(run, self)
+        self.projection.enforce_constraint(run)
         dual = self.mirror_descent.projection.coordinates
         for i in packs(run.dim):
             store(run.state, i, dual.state(load(run.point, i)))
@@ -109,10 +110,6 @@ class PerturbedUpdate:
         for i in packs(run.dim):
             squares += load(run.gradient, i) * load(run.gradient, i)
         return np.maximum(np.sqrt(spread(total(squares))), least)
-
-    @kernel
-    def is_feasible(self, batch: Batch) -> bool:
-        return True
 
 
 @kernel

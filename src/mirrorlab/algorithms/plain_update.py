@@ -8,32 +8,30 @@ import numpy as np
 from mirrorlab.algorithms.rule import Rule
 from mirrorlab.algorithms.update import Frame, RuleUpdate
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.batch import GRADIENT, POINT, STATE, TARGET, Batch, Run
-from mirrorlab.kernels.simd import Pack, kernel, load
+from mirrorlab.kernels.batch import GRADIENT, POINT, STATE
 
 
+@dataclass
 class PlainRun:
     """One run of a batch, with what its rule keeps. The rule may see the state in a `frame`."""
 
+    rule: Rule
+    geometry: Any
+    frame: Frame | None
+    rows: Array
+    """Its state, point and gradient in the batch."""
+    kept: tuple[Any, ...]
     u: Any = None
     """The parameters, unless the batch holds them."""
 
-    def __init__(
-        self, rule: Rule, geometry: Any, frame: Frame | None, batch: Batch, index: int
-    ) -> None:
-        self.rule, self.geometry, self.frame = rule, geometry, frame
-        self.rows = batch.rows[STATE : GRADIENT + 1, index, : batch.dim]
-        self.target = batch.rows[TARGET, index, : batch.dim]
-        self.kept = rule.checked_state(geometry, self.rows[POINT].copy())
-
     def step(self, eta: float) -> None:
-        """Leave the rule's next state in `target`, for the projection."""
+        """Leave the rule's next state in the batch, for the projection."""
         rows = self.rows.copy()  # The rule may change or keep what it is given.
         z, x, g = rows[STATE], rows[POINT], rows[GRADIENT]
         if self.frame:
-            self.target[:] = self.frame.inner(self.moved(self.frame.outer(z), x, g, eta))
+            self.rows[STATE] = self.frame.inner(self.moved(self.frame.outer(z), x, g, eta))
         else:
-            self.target[:] = self.moved(z, x, g, eta)
+            self.rows[STATE] = self.moved(z, x, g, eta)
 
     def moved(self, z: Array, x: Array, g: Array, eta: float) -> Array:
         returned = self.rule.step(self.geometry, z, x, g, eta, *self.kept)
@@ -59,28 +57,13 @@ class PlainRun:
 class ParameterRun(PlainRun):
     """A run on a map with parameters of their own shape. The batch has only the point."""
 
-    def __init__(
-        self, rule: Rule, geometry: Any, frame: Frame | None, batch: Batch, index: int
-    ) -> None:
-        super().__init__(rule, geometry, frame, batch, index)
-        self.u, self.gradient = geometry.q_inverse(self.rows[POINT].copy()), self.rows[GRADIENT]
-        self.point = self.rows[POINT]
-
     def step(self, eta: float) -> None:
-        self.u = np.asarray(self.moved(self.u, self.point.copy(), self.gradient.copy(), eta), float)
-        self.target[:] = self.geometry.q(self.u)
+        x, g = self.rows[POINT].copy(), self.rows[GRADIENT].copy()
+        self.u = np.asarray(self.moved(self.u, x, g, eta), float)
+        self.rows[STATE] = self.geometry.q(self.u)
 
     def named(self) -> dict[str, Any]:
         return self.geometry.named(self.u) | super().named()
-
-
-@dataclass(frozen=True)
-class Taken:
-    """The step that a `PlainRun` has taken."""
-
-    @kernel
-    def unprojected(self, run: Run, i: int) -> Pack:
-        return load(run.target, i)
 
 
 @dataclass(frozen=True)

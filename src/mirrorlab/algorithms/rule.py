@@ -9,7 +9,6 @@ from typing import Any, ClassVar
 from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.domains.projections.clip import Clip
-from mirrorlab.domains.projections.unprojected import NoProjection
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.kernels.simd import Pack
 from mirrorlab.kernels.snapshot import is_users
@@ -69,11 +68,3 @@ class Rule(ABC):
     def memoryless(self) -> bool:
         """Whether the next point depends on x, g and η alone, as it does with no vectors kept."""
         return type(self).initial_state is Rule.initial_state
-
-
-class UnprojectedRule(Rule):
-    """A rule whose z is the point itself. A run that leaves its domain is an error."""
-
-    def projection(self, geometry: Geometry, domain: Domain) -> Clip:
-        geometry.require_range(*domain.bounds)
-        return NoProjection.on(domain)

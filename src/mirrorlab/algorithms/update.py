@@ -1,8 +1,6 @@
 """Applies a rule to every run of a batch, in compiled code."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -28,18 +26,25 @@ from mirrorlab.kernels.simd import (
 from mirrorlab.kernels.structs import flatten
 
 
-class Update(Protocol):
-    """The half of a round that follows the loss. Both methods are kernels."""
+@dataclass(frozen=True)
+class Update:
+    """The half of a round that follows the loss. This one leaves the runs as they are."""
 
+    def can_interleave(self) -> bool:
+        return False
+
+    @kernel
     def execute(self, batch: Batch, t: int) -> None:
         """Step the batch on the gradients of round t."""
 
+    @kernel
     def is_feasible(self, batch: Batch) -> bool:
         """Whether every run's point is in the domain."""
+        return True
 
 
 @dataclass(frozen=True)
-class RuleUpdate:
+class RuleUpdate(Update):
     """A rule's step, and then its projection."""
 
     step: Step
@@ -48,10 +53,10 @@ class RuleUpdate:
 
     def can_interleave(self) -> bool:
         """A user's formula that takes words from `simd` may count on lanes being coordinates."""
-        onto, origins = self.projection, flatten(self.step).layout.origins()
+        origins = flatten(self.step).layout.origins()
         if any(origin.reader.reads_simd and origin.has_users_kernel for origin in origins):
             return False
-        return can_interleave(onto.enforce_bounds, onto.enforce_constraint, onto.is_feasible)
+        return can_interleave(self.projection.enforce_bounds, self.projection.enforce_constraint)
 
     @kernel
     def execute(self, batch: Batch, t: int) -> None:
@@ -64,39 +69,7 @@ class RuleUpdate:
 
     @kernel
     def is_feasible(self, batch: Batch) -> bool:
-        feasible = True
-        for index in range(batch.size()):
-            feasible &= self.projection.is_feasible(batch.run(index))
-        return feasible
-
-
-@dataclass(frozen=True)
-class NoVectors:
-    """Moves a tuple of packs from and to memory. The tuple's length is part of its type."""
-
-    @kernel
-    def read(self, first: Array, spacing: int) -> tuple[Pack, ...]:
-        return ()
-
-    @kernel
-    def write(self, first: Array, spacing: int, packs: tuple[Pack, ...]) -> None:
-        pass
-
-
-@dataclass(frozen=True)
-class Vectors(NoVectors):
-    """One vector more than `rest`."""
-
-    rest: NoVectors
-
-    @kernel
-    def read(self, first: Array, spacing: int) -> tuple[Pack, ...]:
-        return (load(first, 0),) + self.rest.read(offset(first, spacing), spacing)  # noqa: RUF005
-
-    @kernel
-    def write(self, first: Array, spacing: int, packs: tuple[Pack, ...]) -> None:
-        store(first, 0, packs[0])
-        self.rest.write(offset(first, spacing), spacing, packs[1:])
+        return self.projection.is_feasible(batch)
 
 
 @dataclass(frozen=True)
@@ -123,56 +96,63 @@ class Frame:
         return self.sign * seen - self.shift
 
 
-class PackStep(ABC):
-    """Hands a rule the packs of a run."""
+@dataclass(frozen=True)
+class RuleCall:
+    rule: Rule
+    geometry: Map
 
-    @abstractmethod
-    def apply(self, run: Run, i: int, z: Pack, x: Pack, g: Pack) -> Pack:
-        """A kernel: the next z."""
+    @kernel
+    def moved(self, run: Run, i: int, z: Pack, kept: tuple[Pack, ...]) -> tuple[Pack, ...]:
+        """The next values of z and of what is `kept`, which are packs at i."""
+        x, g = load(run.point, i), load(run.gradient, i)
+        returned = self.rule.step(self.geometry, z, x, g, spread(run.eta), *kept)
+        return (returned,) if len(kept) == 0 else returned
+
+
+@dataclass(frozen=True)
+class Remembering:
+    """Hands a call one more of the run's vectors. A tuple's length is part of its type."""
+
+    call: "Call"
+
+    @kernel
+    def moved(self, run: Run, i: int, z: Pack, kept: tuple[Pack, ...]) -> tuple[Pack, ...]:
+        vector = offset(run.extra, len(kept) * run.spacing)
+        returned = self.call.moved(run, i, z, (*kept, load(vector, i)))
+        store(vector, i, returned[-1])
+        return returned[:-1]
+
+
+@dataclass(frozen=True)
+class Framed:
+    call: "Call"
+    frame: Frame
+
+    @kernel
+    def moved(self, run: Run, i: int, z: Pack, kept: tuple[Pack, ...]) -> tuple[Pack, ...]:
+        (seen,) = self.call.moved(run, i, self.frame.outer(z), kept)
+        return (self.frame.inner(seen),)
+
+
+Call = RuleCall | Remembering | Framed
+
+
+@dataclass(frozen=True)
+class RuleStep(Step):
+    call: Call
+
+    @classmethod
+    def of(cls, rule: Rule, geometry: Map, frame: Frame | None, vectors: int) -> "RuleStep":
+        """The step of a rule that keeps so many vectors."""
+        call: Call = RuleCall(rule, geometry)
+        for _ in range(vectors):
+            call = Remembering(call)
+        return cls(Framed(call, frame) if frame else call)
 
     @kernel
     def unprojected(self, run: Run, i: int) -> Pack:
         fetch_announced(run.upcoming, i, run.dim)
-        z, x, g = load(run.state, i), load(run.point, i), load(run.gradient, i)
+        z = load(run.state, i)
+        (moved,) = self.call.moved(run, i, z, ())
         # The padding's gradient is 0, by which a rule may divide.
-        return np.where(inside(i, run.dim), self.apply(run, i, z, x, g), z)
-
-
-@dataclass(frozen=True)
-class MemorylessStep(PackStep):
-    rule: Rule
-    geometry: Map
-    vectors: NoVectors
-
-    @kernel
-    def apply(self, run: Run, i: int, z: Pack, x: Pack, g: Pack) -> Pack:
-        return self.rule.step(self.geometry, z, x, g, spread(run.eta))
-
-
-class StatefulStep(MemorylessStep):
-    @kernel
-    def apply(self, run: Run, i: int, z: Pack, x: Pack, g: Pack) -> Pack:
-        first = offset(run.extra, i)
-        kept = self.vectors.read(first, run.spacing)
-        returned = self.rule.step(self.geometry, z, x, g, spread(run.eta), *kept)
-        self.vectors.write(first, run.spacing, returned[1:])
-        return returned[0]
-
-
-@dataclass(frozen=True)
-class FramedStep(PackStep):
-    step: PackStep
-    frame: Frame
-
-    @kernel
-    def apply(self, run: Run, i: int, z: Pack, x: Pack, g: Pack) -> Pack:
-        return self.frame.inner(self.step.apply(run, i, self.frame.outer(z), x, g))
-
-
-def compiled_step(rule: Rule, geometry: Map, frame: Frame | None, count: int) -> Step:
-    """The step of a rule that keeps so many vectors."""
-    vectors = NoVectors()
-    for _ in range(count):
-        vectors = Vectors(vectors)
-    step = (StatefulStep if count else MemorylessStep)(rule, geometry, vectors)
-    return FramedStep(step, frame) if frame else step
+        return np.where(inside(i, run.dim), moved, z)

@@ -8,21 +8,24 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mirrorlab.algorithms.update import Update
 from mirrorlab.arguments import Array, array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Batch, Run, packs
 from mirrorlab.kernels.simd import Pack, kernel, load, load_row, offset, spread, store, total
 from mirrorlab.kernels.structs import flatten
 from mirrorlab.learners.errors import DivergenceError
-from mirrorlab.learners.loop import Records
-from mirrorlab.learners.runs import Runs
+from mirrorlab.learners.records import Records
 from mirrorlab.learners.step_sizes import StepSizes
+from mirrorlab.learners.sweep import Runs
 from mirrorlab.losses.adversary import Adversary
 from mirrorlab.losses.base import BestFixed, Losses, Oracle
 
 
 @dataclass(frozen=True)
-class Comparator:
+class Comparator(Update):
+    """As an update, it moves one run along its points."""
+
     points: Array
     count: int
     dim: int
@@ -43,23 +46,26 @@ class Comparator:
         """Its pack at i in the round after t."""
         return load_row(offset(self.points, min(t, self.count - 1) * self.dim), i, self.dim)
 
+    @kernel
+    def execute(self, batch: Batch, t: int) -> None:
+        for i in packs(batch.dim):
+            store(batch.run(0).point, i, self.pack(t, i))
+
     def cumulative_loss(self, runs: Runs, losses: Losses, rounds: np.ndarray) -> Array:
         """Its loss up to each of these rounds: one row, or against an adversary one a run."""
         if isinstance(losses, Adversary):
             losses = Charged(losses, self, losses.rounds, losses.dim)
         else:
-            runs = Runs(self.begin, StepSizes(np.zeros(1)), runs.domain)
-        records = Records.empty(len(runs.sizes.first), rounds, self.dim, with_memory=False)
+            batch = Batch.of(np.zeros(1), self.points[0], self.points[0])
+            runs = Runs(lambda _: (batch, self), StepSizes(batch.eta), runs.domain)
+        records = Records.empty(len(runs.sizes.first), rounds, runs.domain, places=[])
         try:
             runs.play(losses, records)
         except DivergenceError as error:
             raise ValueError(f"comparator has no finite loss at round {error.round}") from None
-        return records.cumulative_loss
-
-    def begin(self, part: slice) -> tuple[Batch, "Follow"]:
-        """One run that plays the comparator, and what moves it on."""
-        batch = Batch.of(np.zeros(1), self.points[0], self.points[0])
-        return batch, Follow(self)
+        return (
+            records.cumulative_loss if isinstance(losses, Charged) else records.cumulative_loss[0]
+        )
 
 
 def require_same_losses(runs: Runs, losses: Losses, best: BestFixed) -> None:
@@ -73,21 +79,6 @@ def require_same_losses(runs: Runs, losses: Losses, best: BestFixed) -> None:
                 f"best_fixed of {type(losses).__name__} has the loss {best.loss[-1]:g}, "
                 f"but its point pays {paid:g}. Override best_fixed too, or pass regret=False"
             )
-
-
-@dataclass(frozen=True)
-class Follow:
-    comparator: Comparator
-
-    @kernel
-    def execute(self, batch: Batch, t: int) -> None:
-        run = batch.run(0)
-        for i in packs(run.dim):
-            store(run.point, i, self.comparator.pack(t, i))
-
-    @kernel
-    def is_feasible(self, batch: Batch) -> bool:
-        return True
 
 
 @dataclass(eq=False)

@@ -3,37 +3,24 @@
 The compiled loop still observes and records, one round a call, and a `Stepper` does the rest.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from time import monotonic
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mirrorlab.algorithms.update import Update
 from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
-from mirrorlab.kernels.batch import MEMORY, POINT, Batch, Run
+from mirrorlab.kernels.batch import MEMORY, POINT, Run
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import kernel
 from mirrorlab.learners.errors import refuse_round, whole_blocks
+from mirrorlab.learners.loop import Loop
 from mirrorlab.learners.stepper import Stepper
-from mirrorlab.learners.sweep import Group
-from mirrorlab.learners.threads import SECONDS_PER_REPORT
+from mirrorlab.learners.threads import SECONDS_PER_REPORT, Progress
 from mirrorlab.losses.base import BestFixed, Losses, Oracle
 from mirrorlab.losses.function import FunctionLosses
-
-
-@dataclass(frozen=True)
-class Stay:
-    """The update that leaves the runs as they are."""
-
-    @kernel
-    def execute(self, batch: Batch, t: int) -> None:
-        pass
-
-    @kernel
-    def is_feasible(self, batch: Batch) -> bool:
-        return True
 
 
 @dataclass(eq=False)
@@ -51,23 +38,20 @@ class Reported(Oracle):
         raise NotImplementedError
 
 
-def loss_rows(group: Group) -> list[tuple[Array, ...]]:
+def loss_rows(group: Loop) -> list[tuple[Array, ...]]:
     """The point, the gradient and the memory of each run."""
-    rows = group.batch.rows[POINT : MEMORY + 1, :, : group.batch.dim]
-    return [tuple(run) for run in rows.swapaxes(0, 1)]
+    return list(zip(*group.batch.rows[POINT : MEMORY + 1, :, : group.batch.dim], strict=True))
 
 
-def drive(
-    groups: list[Group], domain: Domain, losses: Losses, progress: Callable[[int], object] | None
-) -> None:
+def drive(groups: list[Loop], domain: Domain, losses: Losses, progress: Progress | None) -> None:
     """Fill the groups' records. In each round, every run takes its turn."""
     function = losses.at if isinstance(losses, FunctionLosses) else None
     blocks = [Reported(losses.rounds, losses.dim)] if function else whole_blocks(losses)
     steppers = [Stepper(group.batch, group.update, domain) for group in groups]
-    marks, played, scheduled = set(groups[0].records.marks.tolist()), 0, 0
-    reported = monotonic()
+    marks, scheduled, reported = set(groups[0].records.marks.tolist()), 0, monotonic()
     for block in blocks:
-        loops = [Program(replace(group.loop(block), update=Stay())) for group in groups]
+        played = groups[0].played
+        loops = [Program(replace(g, update=Update(), losses=block, earlier=played)) for g in groups]
         turns = list(zip(groups, loops, steppers, map(loss_rows, groups), strict=True))
         for t in range(played + 1, played + block.rounds + 1):
             if t > scheduled:
@@ -87,4 +71,3 @@ def drive(
             if progress and (t == losses.rounds or monotonic() > reported + SECONDS_PER_REPORT):
                 progress(t)
                 reported = monotonic()
-        played += block.rounds

@@ -1,20 +1,17 @@
 """A learner for a loop of one's own."""
 
 from copy import deepcopy
-from math import isfinite
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mirrorlab.algorithms.rule import Rule
-from mirrorlab.arguments import Array, array
+from mirrorlab.arguments import Array, gradient_of
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Map
 from mirrorlab.learners.setup import Setup
 from mirrorlab.learners.step_sizes import Schedule, constant_sizes, evaluate
-
-ONE = np.ones(1)
 
 
 class Learner:
@@ -37,7 +34,7 @@ class Learner:
         start: ArrayLike | None = None,
     ) -> None:
         setup = Setup(algorithm, geometry, domain)
-        first = evaluate(eta, ONE) if callable(eta) else constant_sizes(eta)
+        first = evaluate(eta, np.ones(1)) if callable(eta) else constant_sizes(eta)
         if not callable(eta) and first.ndim:
             raise ValueError("eta must be one step size or a function of t: a learner is one run")
         self._x, self._round, self._names = setup.start(start), 1, setup.state_names
@@ -68,14 +65,9 @@ class Learner:
         """Take the step on g = ∇f(x), and return the next point."""
         if self._failure:
             raise ValueError(f"this learner has stopped: {self._failure}") from self._failure
-        fits = type(g) is np.ndarray and g.shape == self._x.shape and g.dtype == float
-        if not (fits and isfinite(np.vdot(cast(Array, g), cast(Array, g)))):
-            g = array("the gradient", g, ndim=1)
-            if len(g) != len(self._x):
-                raise ValueError(f"the gradient has {len(g)} coordinates, and x has {len(self._x)}")
-        self._gradient[:] = g
+        self._gradient[:] = gradient_of(g, len(self._x))
         if self._schedule:
-            self._stepper.eta[0] = evaluate(self._schedule, ONE, self._round - 1).item()
+            self._stepper.eta[0] = evaluate(self._schedule, np.array([float(self._round)])).item()
         try:
             self._stepper(self._round)
         except BaseException as error:  # The state may be half way through a step.

@@ -1,106 +1,42 @@
 """The round loop: observe a loss, record, update."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from mirrorlab.algorithms.update import Update
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.batch import MEMORY, POINT, VECTORS, Batch, packs
-from mirrorlab.kernels.simd import (
-    every,
-    kernel,
-    load,
-    offset,
-    on_stack,
-    spread,
-    store,
-    store_row,
-)
+from mirrorlab.kernels.batch import Batch
+from mirrorlab.kernels.simd import LANES, every, kernel, load, on_stack, spread, store
+from mirrorlab.learners.records import Records
 from mirrorlab.learners.step_sizes import StepSizes
-from mirrorlab.losses.base import Oracle
 
 PENDING_RANGE = 1e50
 
 
 @dataclass(frozen=True)
-class Records:
-    """What is kept of the runs at the rounds `marks`, which end with a 0."""
-
-    marks: Array
-    count: int
-    cumulative_loss: Array
-    kept: int
-    places: Array
-    """Where in a batch the `kept` vectors are: the point, some of the rule's, and any memory."""
-    vectors: Array
-    """By run, place, mark and coordinate."""
-    low: float
-    high: float
-    """Rounding in q or the link may put a point beyond these bounds, so it is clipped to them."""
-    named: list[list[dict[str, Array]]]
-    """By run and mark, what a plain rule keeps."""
-
-    @classmethod
-    def empty(
-        cls,
-        runs: int,
-        rounds: np.ndarray,
-        dim: int,
-        with_memory: bool,
-        extras: int = 0,
-        bounds: tuple[float, float] = (-np.inf, np.inf),
-    ) -> "Records":
-        places = [POINT, *range(VECTORS, VECTORS + extras), *[MEMORY] * with_memory]
-        count, kept = len(rounds), len(places)
-        loss, vectors = np.empty((runs, count)), np.empty((runs, kept, count, dim))
-        marks, (low, high) = np.append(rounds, 0.0), map(float, bounds)
-        named: list[list[dict[str, Array]]] = [[] for _ in range(runs)]
-        return cls(marks, count, loss, kept, np.array(places, float), vectors, low, high, named)
-
-    def of_runs(self, part: slice) -> "Records":
-        """A view of some of the runs."""
-        loss, vectors = self.cumulative_loss[part], self.vectors[part]
-        return replace(self, cumulative_loss=loss, vectors=vectors, named=self.named[part])
-
-    @property
-    def last(self) -> int:
-        """The last round."""
-        return int(self.marks[-2])
-
-    @property
-    def x(self) -> Array:
-        return self.vectors[:, 0]
-
-    @kernel
-    def write(self, batch: Batch, cumulative: Array, mark: int) -> None:
-        for index in range(batch.runs):
-            self.cumulative_loss[index * self.count + mark] = cumulative[index]
-            for k in range(self.kept):
-                vector = batch.row(int(self.places[k]), index)
-                row = (index * self.kept + k) * self.count + mark
-                for i in packs(batch.stride):
-                    pack = load(vector, i)
-                    pack = np.clip(pack, self.low, self.high) if k == 0 else pack
-                    store_row(offset(self.vectors, row * batch.dim), i, batch.dim, pack)
-
-
-@dataclass(frozen=True)
 class Loop:
-    """Plays a block of losses that follows `earlier` rounds."""
+    """Up to `LANES` runs that take each round together. A copy of it plays each block of losses."""
 
     batch: Batch
-    losses: Oracle
     update: Update
     sizes: StepSizes
     records: Records
-    earlier: int
-    cumulative: Array
-    settled: Array
-    pending: Array
+    losses: Any = None
+    """The `Oracle` of a block, which follows `earlier` rounds."""
+    earlier: int = 0
+    cumulative: Array = field(default_factory=partial(np.zeros, LANES))
+    settled: Array = field(default_factory=partial(np.zeros, LANES))
+    pending: Array = field(default_factory=partial(np.ones, LANES))
     """The cumulative loss is `settled`, plus the finish of `pending` if the losses multiply."""
-    position: Array
+    position: Array = field(default_factory=partial(np.zeros, 2))
     """The numbers of rounds played and of marks passed."""
+
+    @property
+    def played(self) -> int:
+        return int(self.position[0])
 
     @kernel
     def execute(self, last: int) -> None:

@@ -1,6 +1,5 @@
 """A whole run of an algorithm, or a sweep of step sizes, as a labelled dataset."""
 
-from collections.abc import Callable
 from functools import cache, partial
 
 import numpy as np
@@ -9,17 +8,19 @@ from numpy.typing import ArrayLike
 
 from mirrorlab.algorithms.perturbed_mirror_descent import Perturbation
 from mirrorlab.algorithms.rule import Rule
+from mirrorlab.algorithms.update import Update
+from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Map
+from mirrorlab.kernels.batch import MEMORY, POINT, VECTORS, Batch
 from mirrorlab.kernels.snapshot import is_users
 from mirrorlab.learners.comparator import Comparator, require_same_losses
-from mirrorlab.learners.loop import Records
-from mirrorlab.learners.records import recorded_rounds
-from mirrorlab.learners.result import LONG_NAMES, Variables, axes_of, labelled, stacked
-from mirrorlab.learners.runs import Runs
+from mirrorlab.learners.records import Records, recorded_rounds
+from mirrorlab.learners.result import CURVES, LONG_NAMES, POINTS, Variables, labelled, stacked
 from mirrorlab.learners.setup import Setup
-from mirrorlab.learners.step_sizes import Eta, step_sizes
-from mirrorlab.learners.threads import Job
+from mirrorlab.learners.step_sizes import Eta, StepSizes, step_sizes
+from mirrorlab.learners.sweep import Runs
+from mirrorlab.learners.threads import Job, Progress
 from mirrorlab.losses.adversary import Adversary
 from mirrorlab.losses.base import BestFixed, Losses
 from mirrorlab.losses.linear import best_linear
@@ -38,7 +39,7 @@ def run(
     regret: bool = True,
     comparator: ArrayLike | None = None,
     perturbation: Perturbation | None = None,
-    progress: Callable[[int], object] | None = None,
+    progress: Progress | None = None,
 ) -> xr.Dataset:
     """Play "omd", "ogd", "ftrl" or a `Rule` against the losses, from `start` or the centre.
 
@@ -58,89 +59,92 @@ def run(
     if not isinstance(losses, Losses):
         kind = type(losses).__name__
         raise ValueError(f"losses must be losses such as LinearLosses(gradients), got a {kind}")
+    if comparator is not None and not regret:
+        raise ValueError("comparator is what regret is measured against, but regret is False")
     domain, start = setup.domain, setup.start(start)
-    own = setup.mapping.named(setup.mapping.q_inverse(start)) if setup.mapping else {}
+    u = setup.mapping.q_inverse(start) if setup.mapping else None
+    own = {} if u is None else setup.seen.named(u)
     names = [*own, *setup.state_names]
     if taken := [name for name in names if name in LONG_NAMES or names.count(name) > 1]:
         raise ValueError(f"a state or parameter may not be named {min(taken)}, which run records")
     losses = losses.for_domain(domain)
     sizes, is_sweep = step_sizes(eta, losses.rounds)
-    runs, count = Runs.of(setup, start, sizes, perturbation), len(sizes.first)
+    runs, count = runs_from(setup, start, u, sizes, perturbation), len(sizes.first)
     parameters = sum(values.size for values in own.values())
     width = domain.dim + parameters + len(setup.state_names) * max(parameters, domain.dim)
     rounds = recorded_rounds(record, losses.rounds, count * width)
-    if comparator is not None and not regret:
-        raise ValueError("comparator is what regret is measured against, but regret is False")
     named = None if comparator is None else Comparator.of(comparator, domain, losses.rounds)
-    wants_best, adaptive = regret and not named, isinstance(losses, Adversary)
-    with_memory = wants_best and adaptive
-    compiled = () if setup.is_plain else names
-    records = Records.empty(count, rounds, domain.dim, with_memory, len(compiled), domain.bounds)
-    if wants_best and not adaptive:
+    wants_best, compiled = regret and not named, [] if setup.is_plain else names
+    with_memory = wants_best and isinstance(losses, Adversary)
+    places = [POINT, *range(VECTORS, VECTORS + len(compiled)), *[MEMORY] * with_memory]
+    records = Records.empty(count, rounds, domain, places)
+    if wants_best and not with_memory:
         best = play_and_solve(runs, losses, records, rounds, progress)
+        require_same_losses(runs, losses, best)
     else:
         runs.play(losses, records, progress)
+    vectors, loss = records.vectors, records.cumulative_loss
+    if with_memory:  # A view of the vectors would keep an adversary's memory alive with the result.
+        best, vectors = best_linear(domain, vectors[:, -1]), vectors[:, :-1].copy()
 
-    cell, swept = (slice(None), ["eta"]) if is_sweep else (0, [])
-    each = swept if adaptive else []  # Against an adversary, each run has its own comparator.
-    # A view of the vectors would keep an adversary's memory alive with the result.
-    kept = records.vectors[cell, :-1].copy() if with_memory else records.vectors[cell]
-    x, loss = kept[..., 0, :, :], records.cumulative_loss[cell]
-    variables: Variables = {
-        "x": ((*swept, "round", "coordinate"), x),
-        "cumulative_loss": ((*swept, "round"), loss),
-    }
-    for index, name in enumerate(compiled, start=1):
-        variables[name] = (*swept, "round", "coordinate"), kept[..., index, :, :]
-    for name in names[len(compiled) :]:
-        values = stacked(name, records.named)
-        axes = axes_of(name, values.shape[2:], domain.dim, own)
-        variables[name] = (*swept, "round", *axes), values[cell]
-    for name, values in sizes.recorded(rounds).items():
-        variables[name] = (*swept, "round"), values[cell]
+    variables: Variables = {"x": (POINTS, vectors[:, 0]), "cumulative_loss": (CURVES, loss)}
+    variables |= {name: (POINTS, vectors[:, k]) for k, name in enumerate(compiled, start=1)}
+    variables |= {name: stacked(name, records, own) for name in names[len(compiled) :]}
+    variables |= {name: (CURVES, values) for name, values in sizes.recorded(rounds).items()}
     if named:
-        paid = named.cumulative_loss(runs, losses, rounds)[cell if adaptive else 0]
-        variables["regret"] = (*swept, "round"), loss - paid
-        variables["comparator_loss"] = (*each, "round"), paid
+        paid = named.cumulative_loss(runs, losses, rounds)
+        variables |= {"regret": (CURVES, loss - paid), "comparator_loss": (CURVES, paid)}
     elif regret:
-        if adaptive:
-            best = best_linear(domain, records.vectors[cell, -1])
-        else:
-            require_same_losses(runs, losses, best)
         geometry.require_reachable(best.point.reshape(-1, domain.dim))
-        losses.check_best(domain, rounds, best, x.reshape(-1, domain.dim))
+        losses.check_best(domain, rounds, best, vectors[:, 0].reshape(-1, domain.dim))
         variables |= {
-            "regret": ((*swept, "round"), loss - best.loss),
-            "best_fixed_loss": ((*each, "round"), best.loss),
-            "optimality_gap": ((*each, "round"), best.gap),
-            "best_fixed_point": ((*each, "coordinate"), best.point[..., -1, :].copy()),
+            "regret": (CURVES, loss - best.loss),
+            "best_fixed_loss": (CURVES, best.loss),
+            "optimality_gap": (CURVES, best.gap),
+            "best_fixed_point": (("eta", "coordinate"), best.point[..., -1, :].copy()),
         }
-    result = labelled(variables, sizes.first[cell], rounds, domain.dim)
+    result = labelled(variables, sizes.first if is_sweep else sizes.first[0], rounds, domain.dim)
     result.attrs = {"algorithm": setup.name, "geometry": str(geometry), "domain": str(domain)}
     return result
 
 
+def runs_from(
+    setup: Setup, start: Array, u: Array | None, sizes: StepSizes, perturbation: Perturbation | None
+) -> Runs:
+    if not isinstance(perturbation, Perturbation | None):
+        raise ValueError(f"perturbation must be a Perturbation(size), got {perturbation!r}")
+    if perturbation and (setup.name != "omd" or setup.is_plain):
+        raise ValueError(
+            f'perturbation is Lemma 6\'s change to the compiled "omd", and not for '
+            f'"{setup.name}" with {setup.geometry}'
+        )
+
+    def begin(part: slice) -> tuple[Batch, Update]:
+        batch, update = setup.begin(sizes.first[part], start, u)
+        if not perturbation:
+            return batch, update
+        lengths = perturbation.sizes(sizes.first)[part]
+        return batch, perturbation.around(update, setup.domain, start, lengths)
+
+    return Runs(begin, sizes, setup.domain, setup.is_plain)
+
+
 def play_and_solve(
-    runs: Runs,
-    losses: Losses,
-    records: Records,
-    rounds: np.ndarray,
-    progress: Callable[[int], object] | None,
+    runs: Runs, losses: Losses, records: Records, rounds: np.ndarray, progress: Progress | None
 ) -> BestFixed:
     """Fill `records`, and find the best fixed points. If there are none, no long run goes on."""
     solve = cache(partial(losses.best_fixed, runs.domain, rounds))
-    # A user's class need not be safe on two threads, and generators would only wait for each other.
-    if runs.is_plain or not isinstance(losses, Stored) or is_users(type(losses)):
-        solve()
-        runs.play(losses, records, progress)
-        return solve()
 
     def solving() -> Job:
         solve()
         yield
 
+    # A user's class need not be safe on two threads, and generators would only wait for each other.
+    solves_first = runs.is_plain or not isinstance(losses, Stored) or is_users(type(losses))
+    if solves_first:
+        solve()
     try:
-        runs.play(losses, records, progress, [solving()])
+        runs.play(losses, records, progress, [] if solves_first else [solving()])
     except ValueError:
         solve()  # Its refusal comes first, however the threads were timed.
         raise

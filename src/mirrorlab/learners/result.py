@@ -7,9 +7,12 @@ import numpy as np
 import xarray as xr
 
 from mirrorlab.arguments import Array
+from mirrorlab.learners.records import Records
 
-Variables = dict[str, tuple[tuple[str, ...], Array]]
-"""The dimensions and the values, by name."""
+Variable = tuple[tuple[str, ...], Array]
+"""The dimensions and the values. Values that all runs share lack the first dimension, `eta`."""
+Variables = dict[str, Variable]
+CURVES, POINTS = ("eta", "round"), ("eta", "round", "coordinate")
 
 LONG_NAMES = {
     "eta": "step size η",
@@ -28,29 +31,27 @@ MOST_LABELS = 10**4
 """A result with more step sizes, rounds and coordinates than this is not worth a kept template."""
 
 
-def stacked(name: str, named: list[list[dict[str, Array]]]) -> Array:
-    """A plain rule's value by run and round. It may begin as one number for all its entries."""
+def stacked(name: str, records: Records, parameters: dict[str, Array]) -> Variable:
+    """A plain rule's value, which may begin as one number. Those like u share its dimensions."""
     try:
-        values = np.array(
-            np.broadcast_arrays(*(kept[name] for run in named for kept in run)), float
-        )
+        each = np.broadcast_arrays(*(kept[name] for run in records.named for kept in run))
+        values = np.array(each, float).reshape(len(records.named), records.count, *each[0].shape)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} of state_names must be an array of one shape: {error}") from None
-    return values.reshape(len(named), -1, *values.shape[1:])
-
-
-def axes_of(name: str, shape: tuple[int, ...], dim: int, parameters: dict[str, Array]) -> list[str]:
-    """The dimensions of such a value. Those that have the shape of u share its dimensions."""
+    shape, dim = each[0].shape, records.vectors.shape[-1]
     if len(parameters) > 1 and shape == (len(parameters), dim):
-        return ["parameter", "coordinate"]
+        return (*CURVES, "parameter", "coordinate"), values
     if shape == (dim,):
-        return ["coordinate"]
+        return POINTS, values
     owner = "u" if "u" in parameters and shape == parameters["u"].shape else name
-    return [f"{owner}_{axis}" for axis in range(len(shape))]
+    return (*CURVES, *(f"{owner}_{axis}" for axis in range(len(shape)))), values
 
 
 def labelled(variables: Variables, eta: Array, rounds: np.ndarray, dim: int) -> xr.Dataset:
     """Making the indexes costs more than a short run, so results of one shape share them."""
+    for name, (axes, values) in variables.items():
+        if (is_shared := values.ndim < len(axes)) or not eta.ndim:
+            variables[name] = axes[1:], values if is_shared else values[0]
     if eta.size + len(rounds) + dim > MOST_LABELS:
         return described(variables, {"eta": eta, "round": rounds, "coordinate": np.arange(dim)})
     dims = tuple((name, dims, values.shape) for name, (dims, values) in variables.items())

@@ -7,19 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mirrorlab.algorithms.catalogue import rule_for
-from mirrorlab.algorithms.plain_update import ParameterRun, PlainRun, PlainUpdate, Taken
+from mirrorlab.algorithms.plain_update import ParameterRun, PlainRun, PlainUpdate
 from mirrorlab.algorithms.reparameterized_gd import ReparameterizedGD
 from mirrorlab.algorithms.rule import Rule
-from mirrorlab.algorithms.update import Frame, RuleUpdate, compiled_step
+from mirrorlab.algorithms.update import Frame, RuleStep, RuleUpdate
 from mirrorlab.arguments import Array, array, middle_of
 from mirrorlab.domains.base import Domain
-from mirrorlab.domains.projections.clip import Clip
+from mirrorlab.domains.projections.clip import Clip, Step
 from mirrorlab.domains.projections.depth import NoDepth, depths
 from mirrorlab.domains.projections.unprojected import NoProjection
 from mirrorlab.geometry.base import Geometry, Map
 from mirrorlab.geometry.coordinates import ParameterCoordinates
 from mirrorlab.geometry.numerical.tabulated import Tabulated
-from mirrorlab.kernels.batch import Batch
+from mirrorlab.kernels.batch import GRADIENT, POINT, Batch
 from mirrorlab.kernels.simd import is_kernel
 from mirrorlab.learners.stepper import Stepper
 
@@ -43,8 +43,7 @@ class Setup:
         """The geometry that the rule is given, and how its state differs from the projection's."""
         self.projection: Clip
         if self.mapping:
-            geometry.require_range(*self.domain.bounds)
-            self.is_plain, self.projection = True, NoProjection.on(self.domain)
+            self.is_plain, self.projection = True, NoProjection.on(geometry, self.domain)
         elif isinstance(geometry, Geometry):
             self.is_plain = not (is_kernel(type(self.rule).step) and geometry.compiles)
             self.projection = self.rule.projection(geometry, self.domain)
@@ -84,18 +83,26 @@ class Setup:
         return depths(self.projection, shift, self.rule.is_built_in)
 
     @np.errstate(divide="ignore")
-    def begin(self, eta: Array, x: Array) -> tuple[Batch, RuleUpdate]:
-        """A run from x for each step size, and what steps them on their gradients."""
+    def begin(self, eta: Array, x: Array, u: Array | None = None) -> tuple[Batch, RuleUpdate]:
+        """A run from x for each step size, and what steps them on their gradients.
+
+        With a `mapping`, the u that plays x may be given, so that it is not sought again.
+        """
         rule, state = self.rule, self.projection.coordinates.state(x)
         seen, frame, depth = self.seen, self.frame, self.depth.fresh()
         if not self.is_plain:
             batch = Batch.of(eta, state, x, rule.checked_state(seen, x))
-            step = compiled_step(rule, seen, frame, len(batch.extra))
+            step = RuleStep.of(rule, seen, frame, len(batch.extra))
             return batch, RuleUpdate(step, self.projection, depth)
-        batch = Batch.of(eta, state, x)
-        kind = ParameterRun if self.mapping else PlainRun
-        runs = [kind(rule, seen, frame, batch, index) for index in range(len(eta))]
-        return batch, PlainUpdate(Taken(), self.projection, depth, runs)
+        batch, runs = Batch.of(eta, state, x), list[PlainRun]()
+        for rows in batch.rows[: GRADIENT + 1, :, : batch.dim].swapaxes(0, 1):
+            fields = rule, seen, frame, rows, rule.checked_state(seen, rows[POINT].copy())
+            if self.mapping:
+                own = seen.q_inverse(rows[POINT].copy()) if u is None else u.copy()
+                runs.append(ParameterRun(*fields, own))
+            else:
+                runs.append(PlainRun(*fields))
+        return batch, PlainUpdate(Step(), self.projection, depth, runs)
 
     def stepper(self, eta: Array, x: Array) -> Stepper:
         """`begin`, for a loop in Python."""

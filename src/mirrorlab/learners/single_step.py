@@ -26,6 +26,7 @@ from mirrorlab.kernels.structs import fingerprint, flatten
 from mirrorlab.learners.errors import DivergenceError, refuse_round
 from mirrorlab.learners.setup import Setup
 from mirrorlab.learners.step_sizes import constant_sizes
+from mirrorlab.learners.stepper import Stepper
 
 MOST_COORDINATES = 10**4
 """Beyond this there is little to gain, and much memory to keep."""
@@ -59,13 +60,11 @@ class Admission:
 class SingleStep:
     """A batch of one run with a memoryless update, used again and again by one thread at a time."""
 
-    def __init__(self, setup: Setup, x: Array) -> None:
-        self.stepper = stepper = setup.stepper(np.ones(1), x)
-        batch, coordinates = stepper.batch, setup.projection.coordinates
+    def __init__(self, setup: Setup, stepper: Stepper) -> None:
+        self.stepper, batch, coordinates = stepper, stepper.batch, setup.projection.coordinates
         ends = np.array(setup.domain.bounds)
         with np.errstate(all="ignore"):
             is_open = ~np.isfinite(ends + coordinates.geometry.q_inverse(ends))
-        with np.errstate(divide="ignore"):
             self.quietly = copy_context().run  # A kept context is cheaper than a new `errstate`.
         low, high = np.where(is_open, np.nextafter(ends, ends[::-1]), ends)
         region = Region.of(low, high, setup.domain.constraint, SLACK / 2)
@@ -84,6 +83,8 @@ class SingleStep:
 
     def __call__(self, x: Array, gradient: Array, eta: float) -> Array | None:
         """The next point, or None if it declines."""
+        if not (len(x) == len(gradient) == len(self.point) and self.sources.is_current()):
+            return None
         self.point[:], self.gradient[:], self.eta[0] = x, gradient, eta
         self.admit()
         if not self.is_valid.item():
@@ -91,6 +92,12 @@ class SingleStep:
         self.state[:] = self.quietly(self.state_of, self.point)
         self.stepper.program(1)
         return self.next.copy() if self.is_valid.item() else None
+
+
+@lru_cache(maxsize=32)
+def idle_steps(*setting: Hashable) -> list[SingleStep]:
+    """Those that no thread is using, for an algorithm, a geometry, a domain and their code."""
+    return []
 
 
 def step(
@@ -111,8 +118,17 @@ def step(
     >>> step("omd", Entropy(), Simplex(2), [0.5, 0.5], [np.log(3), 0], eta=1).round(12)
     array([0.25, 0.75])
     """
-    if (point := quick_step(algorithm, geometry, domain, x, gradient, eta)) is not None:
-        return point
+    idle = None
+    if is_short_vector(x) and is_short_vector(gradient) and isinstance(eta, (float, int)):
+        try:
+            code = fingerprint(algorithm), fingerprint(geometry)
+            single = (idle := idle_steps(algorithm, geometry, domain, code)).pop()
+        except (TypeError, IndexError):  # An argument cannot be hashed, or no step is idle.
+            pass
+        else:
+            if (point := single(x, gradient, eta)) is not None:
+                idle.append(single)
+                return point
     setup = Setup(algorithm, geometry, domain)
     x = setup.admit("x", array("x", x, ndim=(1, 2)))
     gradient, eta = array("gradient", gradient, ndim=(1, 2)), constant_sizes(eta)
@@ -129,38 +145,6 @@ def step(
             raise DivergenceError("the step diverged: it leaves the finite numbers. Lower eta")
         refuse_round(setup.domain, stepper.batch, 2)
     points = stepper.points.copy()
+    if idle is not None and setup.memoryless and not setup.is_plain:
+        idle.append(SingleStep(setup, stepper))
     return points if counts else points[0]
-
-
-def quick_step(
-    algorithm: str | Rule, geometry: Map, domain: Domain, x: object, g: object, eta: object
-) -> Array | None:
-    """`step` by a kept program, or None unless it is a valid step of one array."""
-    if not (is_short_vector(x) and is_short_vector(g) and isinstance(eta, (float, int))):
-        return None
-    try:
-        code = fingerprint(algorithm), fingerprint(geometry)
-        is_reusable, idle = kept(algorithm, geometry, domain, code)
-    except TypeError:  # An argument cannot be hashed.
-        return None
-    if not is_reusable or not len(x) == len(g) == domain.dim:
-        return None
-    try:
-        single = idle.pop()
-    except IndexError:
-        single = None
-    if not (single and single.sources.is_current()):
-        fresh = Setup(algorithm, geometry, domain)
-        single = SingleStep(fresh, fresh.admit("x", array("x", x, ndim=1)))
-    if (point := single(x, g, eta)) is not None:
-        idle.append(single)
-    return point
-
-
-@lru_cache(maxsize=32)
-def kept(
-    algorithm: str | Rule, geometry: Map, domain: Domain, code: Hashable
-) -> tuple[bool, list[SingleStep]]:
-    """Whether a program can be used again, and the single steps that no thread is using."""
-    setup = Setup(algorithm, geometry, domain)
-    return setup.memoryless and not setup.is_plain, []

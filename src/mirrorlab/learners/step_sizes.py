@@ -52,21 +52,20 @@ class Schedules(StepSizes):
 
     functions: tuple[Schedule, ...]
     window: Array
-    """For each run in turn, the current `WINDOW` of its step sizes."""
+    """A row for each run, with the current `WINDOW` of its step sizes."""
     lock: AbstractContextManager[object] = field(default_factory=Lock)
     """A user's functions need not be safe on two threads."""
 
     def of_runs(self, part: slice) -> "Schedules":
-        window = self.window.reshape(-1, WINDOW)[part].reshape(-1)
-        return Schedules(self.first[part], self.functions[part], window, self.lock)
+        return Schedules(self.first[part], self.functions[part], self.window[part], self.lock)
 
     def prepare(self, played: int, rounds: int) -> int:
         last = min(rounds, (played // WINDOW + 1) * WINDOW)
         if played % WINDOW == 0:
-            for row, function in zip(self.window.reshape(-1, WINDOW), self.functions, strict=True):
+            t = FIRST_WINDOW[: last - played]
+            for row, function in zip(self.window, self.functions, strict=True):
                 with self.lock:
-                    t = FIRST_WINDOW[: last - played]
-                    row[: last - played] = evaluate(function, t, played, horizon=rounds)
+                    row[: len(t)] = evaluate(function, t, played, horizon=rounds)
         return last
 
     @kernel
@@ -122,7 +121,7 @@ def step_sizes(eta: Eta, rounds: int) -> tuple[StepSizes, bool]:
         if len(functions) < len(listed):
             raise ValueError("eta must list numbers or functions of t, and not both")
         first = np.concatenate([evaluate(f, np.ones(1), horizon=rounds) for f in functions])
-        return Schedules(first, functions, np.empty(len(first) * WINDOW)), listed is eta
+        return Schedules(first, functions, np.empty((len(first), WINDOW))), listed is eta
     sizes = constant_sizes(eta)  # type: ignore[arg-type]
     # The step after the last round is never played, so a schedule may well lack it.
     fits_rounds = rounds >= LONG_LIST and sizes.size in (rounds - 1, rounds)

@@ -9,6 +9,7 @@ from threading import Event
 Job = Iterator[None]
 """Each item is the end of a turn."""
 Task = Callable[[], object]
+Progress = Callable[[int], object]
 
 SECONDS_PER_REPORT = 0.1
 

@@ -7,7 +7,7 @@ from math import isfinite
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mirrorlab.arguments import Array, array, number, whole
+from mirrorlab.arguments import Array, gradient_of, number, whole
 from mirrorlab.domains.base import Domain
 from mirrorlab.losses.base import BestFixed, Losses, Oracle
 
@@ -58,14 +58,7 @@ class FunctionLosses(Losses):
         value, gradient = returned
         if not (isinstance(value, float) and isfinite(value)):
             value = number("the value", value)
-        # The usual case costs a fifth of the full check.
-        is_plain = type(gradient) is np.ndarray and gradient.dtype == float
-        if is_plain and gradient.shape == (self.dim,) and np.isfinite(gradient).all():
-            return value, gradient
-        gradient = array("the gradient", gradient, ndim=(0, 1) if self.dim == 1 else 1)
-        if gradient.size != self.dim:
-            raise ValueError(f"the gradient has {gradient.size} coordinates, and x has {self.dim}")
-        return value, gradient
+        return value, gradient_of(gradient, self.dim)
 
     def total(self, x: Array, earlier: int, last: int) -> tuple[float, Array]:
         """The loss of x over the rounds after `earlier` up to `last`, and its gradient."""

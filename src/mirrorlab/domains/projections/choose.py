@@ -10,7 +10,7 @@ from mirrorlab.domains.projections.clip import Clip, TwoPassClip
 from mirrorlab.domains.projections.curved import NEARLY_FLAT, CurvedSearch, LogarithmicSearch
 from mirrorlab.domains.projections.flat import FlatSearch
 from mirrorlab.domains.projections.radial import Radial
-from mirrorlab.domains.projections.rescale import DualRescale, ParameterRescale
+from mirrorlab.domains.projections.rescale import ParameterRescale, Rescale
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.geometry.coordinates import Coordinates, DualCoordinates
 from mirrorlab.geometry.entropy import Entropy
@@ -50,7 +50,7 @@ def chosen(
     is_entropy, is_dual = type(coordinates.geometry) is Entropy, kind is DualCoordinates
     if rule.p == 1 and is_entropy:
         defers = may_defer and rule.equality and least == 0
-        rescale = DualRescale if is_dual else ParameterRescale
+        rescale = Rescale if is_dual else ParameterRescale
         return rescale(coordinates, low, high, least, rule.equality, defers)
     if rule.p == 2 and least == -greatest and type(coordinates.geometry) is Euclidean:
         return Radial(coordinates, low, high)

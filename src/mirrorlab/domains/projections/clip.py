@@ -1,21 +1,23 @@
 """The projection onto a box, from which the others derive."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 from mirrorlab.geometry.coordinates import Coordinates
-from mirrorlab.kernels.batch import Run, packs
+from mirrorlab.kernels.batch import Batch, Run, packs
 from mirrorlab.kernels.simd import LANES, Pack, clamp, interleaves, kernel, load, store
 
 STRIP = 16 * LANES
 """So many numbers take both passes while they are in the nearest cache."""
 
 
-class Step(Protocol):
+@dataclass(frozen=True)
+class Step:
     """What is to be projected. It is asked pack by pack, so step and projection share one pass."""
 
+    @kernel
     def unprojected(self, run: Run, i: int) -> Pack:
-        """A kernel: the pack of states at i."""
+        """The pack of states at i. This step was taken beforehand, and left in the state."""
+        return load(run.state, i)
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,9 @@ class Clip:
     def enforce_constraint(self, run: Run) -> None:
         """Enforce the constraint across the coordinates, if there is one."""
 
-    @interleaves
     @kernel
-    def is_feasible(self, run: Run) -> bool:
-        """Whether the run's point is in K."""
+    def is_feasible(self, batch: Batch) -> bool:
+        """Whether every run's point is in K."""
         return True
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.domains.projections.choose import projection
-from mirrorlab.domains.projections.clip import Clip
+from mirrorlab.domains.projections.clip import Clip, Step
 from mirrorlab.geometry.coordinates import DualCoordinates
 from mirrorlab.geometry.euclidean import Euclidean
-from mirrorlab.kernels.batch import Batch, Run
+from mirrorlab.kernels.batch import Batch
 from mirrorlab.kernels.program import Program
-from mirrorlab.kernels.simd import Pack, kernel, load
+from mirrorlab.kernels.simd import kernel
 
 
 def project(domain: Domain, y: Array) -> Array:
@@ -25,38 +25,23 @@ def project(domain: Domain, y: Array) -> Array:
     if domain.constraint:
         rows = y.reshape(-1, domain.dim)
         batch = Batch.of(np.zeros(len(rows)), rows, rows)
-        Program(EveryRun(EuclideanProjection.onto(domain), batch))()
+        Program(EveryRun(euclidean(domain), batch))()
         y = batch.point[:, : domain.dim].reshape(y.shape)
     return y.clip(*domain.bounds)
 
 
-@dataclass(frozen=True)
-class EuclideanProjection:
+def euclidean(domain: Domain) -> Clip:
     """`project` for compiled code. It is the Bregman projection of R = ½‖x‖²."""
-
-    bregman: Clip
-
-    @classmethod
-    def onto(cls, domain: Domain) -> "EuclideanProjection":
-        return cls(projection(DualCoordinates, Euclidean(), domain))
-
-    @kernel
-    def apply(self, run: Run) -> None:
-        """Put the projection of `run.state` in `run.point`."""
-        self.bregman.enforce_bounds(run, self)
-        self.bregman.enforce_constraint(run)
-
-    @kernel
-    def unprojected(self, run: Run, i: int) -> Pack:
-        return load(run.state, i)
+    return projection(DualCoordinates, Euclidean(), domain)
 
 
 @dataclass(frozen=True)
-class EveryRun:
-    projection: EuclideanProjection
+class EveryRun(Step):
+    projection: Clip
     batch: Batch
 
     @kernel
     def execute(self, _: int) -> None:
         for index in range(self.batch.size()):
-            self.projection.apply(self.batch.run(index))
+            self.projection.enforce_bounds(self.batch.run(index), self)
+            self.projection.enforce_constraint(self.batch.run(index))

@@ -3,7 +3,6 @@
 For both algorithms xᵢ = max(floor, s·yᵢ), with y the unprojected point and one scale s.
 """
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,27 +35,35 @@ SAFE_DIVISOR = 2.0**64
 
 
 @dataclass(frozen=True)
-class Rescale(Clip, ABC):
+class Rescale(Clip):
+    """For the state z = 1 + log x. `ParameterRescale` overrides the first four kernels."""
+
     floor: float
     equality: bool
     defers: bool
     """Whether the state may keep its scale, as no later step depends on that."""
 
-    @abstractmethod
+    @kernel
     def has_edge(self) -> bool:
         """Whether x = 0 has a finite state, which a step can pass."""
+        return False
 
-    @abstractmethod
+    @kernel
     def weight(self, z: Pack) -> Pack:
         """The unprojected point y ≥ 0."""
+        return self.coordinates.point(z)
 
-    @abstractmethod
+    @kernel
     def scaled(self, z: Pack, scale: Pack) -> Pack:
         """The state that plays `scale` times the point."""
+        return z + np.log(scale)
 
-    @abstractmethod
+    @kernel
     def lift(self, run: Run, is_extreme: Pack) -> None:
         """Put in `scratch` states of the same projection, of which the largest plays about 1."""
+        peak = self.peak(run, run.state)
+        for i in packs(run.dim):
+            store(run.scratch, i, (load(run.state, i) - peak) + 1.0)
 
     @interleaves
     @kernel
@@ -147,27 +154,9 @@ class Rescale(Clip, ABC):
             scale, was_free = np.where(is_done, scale, room / mass), free
 
 
-class DualRescale(Rescale):
-    @kernel
-    def has_edge(self) -> bool:
-        return False
-
-    @kernel
-    def weight(self, z: Pack) -> Pack:
-        return self.coordinates.point(z)
-
-    @kernel
-    def scaled(self, z: Pack, scale: Pack) -> Pack:
-        return z + np.log(scale)
-
-    @kernel
-    def lift(self, run: Run, is_extreme: Pack) -> None:
-        peak = self.peak(run, run.state)
-        for i in packs(run.dim):
-            store(run.scratch, i, (load(run.state, i) - peak) + 1.0)
-
-
 class ParameterRescale(Rescale):
+    """For the state u = 2√x."""
+
     @kernel
     def has_edge(self) -> bool:
         return True

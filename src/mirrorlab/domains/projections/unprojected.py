@@ -7,9 +7,10 @@ import numpy as np
 from mirrorlab.domains.base import SLACK, Domain
 from mirrorlab.domains.projections.clip import Clip, Step
 from mirrorlab.domains.projections.region import Region
+from mirrorlab.geometry.base import Map
 from mirrorlab.geometry.coordinates import DualCoordinates
 from mirrorlab.geometry.euclidean import Euclidean
-from mirrorlab.kernels.batch import Run, packs
+from mirrorlab.kernels.batch import Batch, Run, packs
 from mirrorlab.kernels.simd import kernel, store
 
 TOLERANCE = 2 * SLACK
@@ -23,8 +24,9 @@ class NoProjection(Clip):
     region: Region
 
     @classmethod
-    def on(cls, domain: Domain) -> "NoProjection":
+    def on(cls, geometry: Map, domain: Domain) -> "NoProjection":
         low, high = domain.bounds
+        geometry.require_range(low, high)
         below, above = (TOLERANCE * max(abs(end), SLACK**0.5) for end in (low, high))
         region = Region.of(low - below, high + above, domain.constraint, TOLERANCE)
         return cls(DualCoordinates(Euclidean()), -np.inf, np.inf, region)
@@ -37,5 +39,8 @@ class NoProjection(Clip):
             store(run.point, i, x)
 
     @kernel
-    def is_feasible(self, run: Run) -> bool:
-        return self.region.contains(run)
+    def is_feasible(self, batch: Batch) -> bool:
+        is_feasible = True
+        for index in range(batch.size()):
+            is_feasible &= self.region.contains(batch.run(index))
+        return is_feasible
