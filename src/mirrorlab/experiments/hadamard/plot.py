@@ -2,9 +2,11 @@
 
 from itertools import product
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from mirrorlab.plots import neurons, style
@@ -26,7 +28,9 @@ def draw(check: dict[str, xr.Dataset]) -> Figure:
             axes.plot(trained.examples, trained.loss.sel(algorithm=shown), **line)
         style.heading(axes, index, neurons.NAMES[neuron].replace("rep", "Rep"))
         axes.set_xticks([size * quarter // 4 for quarter in range(5)])
-    published(panels[0, 1], learned)
+    if learned.published.notnull().any():
+        label = "published loss of EGU"
+        panels[0, 1].plot(learned.examples, learned.published, "ko", mfc="none", label=label)
     spread(panels[1, 0], check["half"].unseen_loss.sel(algorithm="gd"))
     for axes, name in zip(panels[:, 0], MATRICES.values(), strict=True):
         axes.set_ylabel(f"{name}, n = {size}\nweights, and loss")
@@ -38,18 +42,13 @@ def draw(check: dict[str, xr.Dataset]) -> Figure:
 
 def weights(axes: Axes, trained: xr.Dataset) -> None:
     target = int(trained.target_column)
-    others = trained.weight.drop_isel(coordinate=target)
-    first, *_ = axes.plot(trained.examples, others, color="0.6", linewidth=0.25)
-    first.set_label("each other weight")
+    others = trained.weight.drop_isel(coordinate=target).T
+    paths = np.stack(np.broadcast_arrays(trained.examples, others), axis=-1)
+    axes.add_collection(
+        LineCollection(list(paths), color="0.6", lw=0.25, label="each other weight")
+    )
     own = trained.weight[:, target]
     axes.plot(trained.examples, own, color="black", linewidth=0.9, label="the target's weight")
-
-
-def published(axes: Axes, learned: xr.Dataset) -> None:
-    if learned.published.notnull().any():
-        axes.plot(
-            learned.examples, learned.published, "ko", mfc="none", label="published loss of EGU"
-        )
 
 
 def spread(axes: Axes, loss: xr.DataArray) -> None:
