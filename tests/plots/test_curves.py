@@ -60,6 +60,14 @@ def test_users_labels_stay_text_and_keep_their_groups_apart(axes):
     assert texts[:2] == [" _hidden", r"\$\nonsense{\$"]
 
 
+@pytest.mark.parametrize(("legend", "labels"), [(True, ["(1, 2)", "(1, 3)"]), (False, [])])
+def test_groups_of_any_type_are_labelled_on_request(axes, legend, labels):
+    frame = pd.DataFrame({"x": 1.0, "y": [1.0, 2.0], "pair": [(1, 2), (1, 3)]})
+    curves(axes, frame, "x", "y", "pair", legend=legend)
+    assert [line.get_ydata()[0] for line in drawn(axes)] == [1, 2]
+    assert axes.get_legend_handles_labels()[1] == labels
+
+
 def test_the_bytes_of_a_figure_repeat(tmp_path):
     for name in "ab":
         with paper_style():

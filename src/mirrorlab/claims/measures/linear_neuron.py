@@ -6,12 +6,8 @@ import numpy as np
 import scipy.linalg
 from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
 
+from mirrorlab import Entropy, Euclidean, SquaredLosses, Unconstrained, run
 from mirrorlab.arguments import Array
-from mirrorlab.claims.measures.baselines import learner
-from mirrorlab.domains.boxes import Unconstrained
-from mirrorlab.geometry.entropy import Entropy
-from mirrorlab.learners.online import run
-from mirrorlab.losses.squared import SquaredLosses
 from mirrorlab.specs.settings import Settings
 
 NEURONS = ("gd", "egu", "reparameterized")
@@ -68,20 +64,19 @@ class Training(Settings):
         A positive `start` replaces the weights 1/n of EGU and its reparameterization.
         """
         size = matrix.shape[1]
-        algorithm, eta, start = {
-            "gd": ("gd", 1 / size, 0.0),
-            "egu": ("omd", self.egu_eta, start or 1 / size),
-            "reparameterized": ("ogd", self.reparameterized_eta, start or 1 / size),
+        algorithm, geometry, eta, start = {
+            "gd": ("ogd", Euclidean(), 1 / size, 0.0),
+            "egu": ("omd", Entropy(), self.egu_eta, start or 1 / size),
+            "reparameterized": ("ogd", Entropy(), self.reparameterized_eta, start or 1 / size),
         }[neuron]
-        own = learner(algorithm, Entropy())
         seen = SquaredLosses(matrix[:examples], matrix[:examples, column])
         weights, residual = np.full(size, start), np.inf
         steps, passes = 0, -(-min(FIRST_STEPS, self.most_steps) // examples)
         while residual > self.tolerance and steps < self.most_steps:
             # The point after the last step is the one played in one more round.
             last = passes * examples + 1
-            problem = Unconstrained(size), seen.repeated(passes + 1).first(last)
-            played = run(*own, *problem, eta, start=weights, record=[last], regret=False)
+            problem = geometry, Unconstrained(size), seen.repeated(passes + 1).first(last)
+            played = run(algorithm, *problem, eta, start=weights, record=[last], regret=False)
             weights = played.x.values[-1]
             residual = np.mean((seen.features @ weights - seen.targets) ** 2)
             steps, passes = steps + passes * examples, 2 * passes

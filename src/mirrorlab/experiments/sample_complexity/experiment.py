@@ -164,12 +164,10 @@ class SampleComplexity(Experiment):
         ]
 
     def losses(self) -> Bundle:
-        seeds = [
-            np.random.default_rng(seed_for(self.seed, "sample-complexity", size)).integers(
-                2**31, size=self.orders
-            )
-            for size in self.sizes
-        ]
+        seeds = []
+        for size in self.sizes:
+            random = np.random.default_rng(seed_for(self.seed, "sample-complexity", size))
+            seeds.append(random.integers(2**31, size=self.orders))
         return {"orders": xr.Dataset({"order_seed": (("n", "order"), seeds)}, {"n": self.sizes})}
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
