@@ -13,9 +13,10 @@ from pathlib import Path
 
 from mirrorlab.pipeline.processes.launcher import is_library
 
-STORAGE = ("xarray", "h5netcdf", "h5py", "numpy.random", "pydantic.main", "pydantic.fields")
+STORAGE = ("xarray", "h5netcdf", "h5py", "numpy.random", "pydantic")
 NUMERICS = (*STORAGE, "scipy.special", "scipy.optimize", "flint", "numba.core.registry")
-PLOTS = (*STORAGE, "matplotlib.backends.backend_pdf", "PIL.JpegImagePlugin", "seaborn")
+MATPLOTLIB = ("matplotlib.mathtext", "matplotlib.backends.backend_pdf", "PIL.JpegImagePlugin")
+PLOTS = (*STORAGE, *MATPLOTLIB, "seaborn")
 KERNEL = (*NUMERICS, *PLOTS, "ipykernel.kernelapp", "ipywidgets")
 NOTEBOOKS = ("nbclient", "nbconvert")
 
@@ -55,6 +56,10 @@ def first_use(name: str) -> None:
         del sys.modules["rfc3987_syntax"]
     if name == "xarray":
         module.backends.list_engines()
+    if name == "pydantic":
+        module.create_model("Settings", seed=(int, module.Field(ge=0)))
+    if name == "matplotlib.mathtext":
+        module.MathTextParser("path").parse("$x^2$")
     if name == "numba.core.registry":
         module.cpu_target.target_context.refresh()
 
