@@ -162,3 +162,10 @@ def test_a_start_is_exact_or_refused_if_the_tables_do_not_reach_it(algorithm, gr
     np.testing.assert_allclose(found, [0, 1e-25 * growth], rtol=1e-9)
     with pytest.raises(ValueError, match="1e-60, which is nearer to 0 than the tables"):
         ml.run(*problem, start=[0.5, 1e-60])
+
+
+@pytest.mark.parametrize("geometry", [q("softplus(u)"), ml.Hypentropy(1)], ids=str)
+def test_a_pickle_leaves_the_tables_behind(geometry):
+    x = geometry.q(0.3)
+    assert len(stored := pickle.dumps(geometry)) < 1000
+    assert pickle.loads(stored).q(0.3) == x

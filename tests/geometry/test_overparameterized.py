@@ -140,7 +140,6 @@ def test_descent_is_not_projected():
         (lambda: q("u*v", 1, np.nan), "initial v must be finite"),
         (lambda: q("u*v", 1, 2, u_range=(0, 1)), "not both"),
         (lambda: q("u*v", 1, 2, v=1), "cannot name a parameter"),
-        (lambda: ml.from_reparameterization("u*x", initial={"u": 1, "x": 1}), "'x' is taken"),
         (lambda: ml.from_reparameterization("u*v"), "give initial"),
         (lambda: ml.from_reparameterization("u*v", initial=[1, 2]), "initial must give"),
     ],
@@ -148,6 +147,13 @@ def test_descent_is_not_projected():
 def test_bad_input_is_named(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+@pytest.mark.parametrize("name", ["x", "best_fixed_loss"])
+def test_a_parameter_may_not_take_the_name_of_a_result(name):
+    geometry = ml.from_reparameterization(f"u*{name}", initial={"u": 1, name: 0.5})
+    with pytest.raises(ValueError, match=f"may not be named {name}"):
+        ml.run("ogd", geometry, BOX, LOSSES, 0.01)
 
 
 def test_equal_maps_from_equal_starts_are_equal():

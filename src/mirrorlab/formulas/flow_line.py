@@ -5,7 +5,7 @@ function of that line's arc length s, x has the slope |∇q|, and gradient flow 
 gradient flow on s. That is a map with one parameter, which has a link by Theorem 7.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import scipy
@@ -25,15 +25,12 @@ TOLERANCE, LINK_TOLERANCE = 2.5e-14, 1e-6
 MOST_STEPS, FARTHEST, NEGLIGIBLE = 2000, 1e31, 1e-40
 
 
-class LineEnd(NamedTuple):
-    length: float
-    """The s up to which the line was followed."""
-    limit: float
-    """The limit of x, or if that is finite and was not reached, the last x."""
-
-
 class FlowLine:
-    """The flow line of ∇q through a start, at which s = 0. Along it x rises with s."""
+    """The flow line of ∇q through a start, at which s = 0. Along it x rises with s.
+
+    It was followed for s in `span`. `bounds` has the limits of x, or for a finite limit that was
+    not reached, the last x.
+    """
 
     @np.errstate(all="ignore")
     def __init__(self, q: Expression, start: Start) -> None:
@@ -44,7 +41,7 @@ class FlowLine:
         down, up = self.follow(-1.0), self.follow(1.0)
         lengths = [*(step.t for step in down[::-1]), 0.0, *(step.t for step in up)]
         self.solution = scipy.integrate.OdeSolution(lengths, [*down[::-1], *up])
-        self.ends = self.end(down), self.end(up)
+        self.span, self.bounds = (lengths[0], lengths[-1]), (self.limit(down), self.limit(up))
 
     def parameters(self, s: ArrayLike) -> Array:
         """u₁, …, uₖ along a new first axis."""
@@ -88,7 +85,7 @@ class FlowLine:
             raise ValueError("it is not smooth at the initial parameters")
         return steps
 
-    def end(self, steps: Steps) -> LineEnd:
+    def limit(self, steps: Steps) -> float:
         """Tell a finite limit from an infinite one by what x gains over the last two octaves.
 
         Those are octaves of s, or of the distance to the end if the steps have shrunk towards one.
@@ -98,4 +95,4 @@ class FlowLine:
         shares = 1 - 1e-9 * np.array([4, 2, 1]) if has_end else np.array([0.25, 0.5, 1])
         (inner, outer), x = np.abs(np.diff(self.point(length * shares))), float(self.point(length))
         diverges = outer > DIVERGENT * inner + 1e-12 * abs(x)
-        return LineEnd(length, np.inf * length if diverges else without_rounding(x))
+        return np.inf * length if diverges else without_rounding(x)

@@ -55,11 +55,6 @@ class Formula(OneSided):
     def __repr__(self) -> str:
         return self.description
 
-    def __reduce__(
-        self,
-    ) -> tuple[type["Formula"], tuple[Expression, str, tuple[float, float], str]]:
-        return Formula, (self.expression, self.variable, self.within, self.description)
-
     @property
     def branch(self) -> Branch:
         return branch_of(self.expression, self.variable, self.within)
@@ -160,12 +155,6 @@ def from_reparameterization(
         return one_parameter(formula, u_range, parameters)
     if u_range is not None:
         raise ValueError("give u_range or initial, not both: initial chooses the branch")
-    return several_parameters(formula, initial, parameters)
-
-
-def several_parameters(
-    formula: str, initial: Parameters, parameters: Parameters
-) -> Overparameterized:
     if not isinstance(initial, abc.Mapping) or not 0 < len(initial) <= MOST_PARAMETERS:
         raise ValueError(
             f"initial must give 1 to {MOST_PARAMETERS} parameters their values, as "

@@ -1,7 +1,7 @@
 """The geometry of a map with several parameters for each coordinate, such as x = u·v."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from mirrorlab.geometry.numerical.recognition import matching_built_in
 from mirrorlab.geometry.numerical.side import Side
 from mirrorlab.geometry.numerical.tabulated import OneSided
 
-RESULT_NAMES = {"x", "eta", "round", "coordinate", "regret", "cumulative_loss", "step_size"}
 flow_line_of = lru_cache(maxsize=64)(FlowLine)
 
 
@@ -30,10 +29,8 @@ class Overparameterized(OneSided):
     description: str = field(compare=False)
 
     def __post_init__(self) -> None:
-        for name in sorted(RESULT_NAMES.intersection(dict(self.initial))):
-            raise ValueError(f"{name!r} is taken in a run's result, so rename that parameter")
         try:
-            low, high = (end.limit for end in self.line.ends)
+            low, high = self.line.bounds
         except ValueError as error:
             raise ValueError(f"formula {self} gives no geometry: {error}") from None
         vars(self).update(low=low, high=high, initial_point=float(self.line.point(0.0)))
@@ -41,17 +38,13 @@ class Overparameterized(OneSided):
     def __repr__(self) -> str:
         return self.description
 
-    def __reduce__(self) -> tuple[type["Overparameterized"], tuple[Expression, Start, str]]:
-        return Overparameterized, (self.expression, self.initial, self.description)
-
     @property
     def line(self) -> FlowLine:
         return flow_line_of(self.expression, self.initial)
 
-    @cached_property
+    @property
     def side(self) -> Side:
-        first, last = (end.length for end in self.line.ends)
-        return Side(False, self.line.point, self.line.slope, (first, last), (self.low, self.high))
+        return Side(False, self.line.point, self.line.slope, self.line.span, self.line.bounds)
 
     def parameters(self) -> "Layers":
         return Layers(self)
@@ -62,23 +55,9 @@ class Overparameterized(OneSided):
     def written_state(self, x: Array, on_u: bool) -> None:
         return None
 
-    def on_line(self, x: Array) -> Array:
-        """The parameters on the flow line that play x, along a new first axis."""
-        if (ends := x[(x <= self.low) | (x >= self.high)]).size:
-            raise ValueError(
-                f"gradient descent cannot start at x = {ends[0]:g}, where the flow line of "
-                f"{self} ends"
-            )
-        self.require_followed(x.min(), x.max())
-        values, places = np.unique(x, return_inverse=True)
-        s = np.zeros(len(values))
-        if (moved := values != self.initial_point).any():
-            s[moved] = self.side.parameter(values[moved])
-        return self.line.parameters(s).take(places, axis=1)
-
     def require_followed(self, low: float, high: float) -> None:
         """Refuse a finite x beyond where an endless line was followed."""
-        reached = self.line.point(self.side.span)
+        reached = self.line.point(self.line.span)
         for x, last, end in zip((low, high), reached, (self.low, self.high), strict=True):
             if np.isinf(end) and np.isfinite(x) and (x - last) * np.sign(end) > 0:
                 raise ValueError(
@@ -103,17 +82,27 @@ class Layers(Map):
         return self.line.q.listed(*map(u.__getitem__, self.rows))[0]
 
     def q_inverse(self, x: Array) -> Array:
-        return self.geometry.on_line(x)
+        """The parameters on the flow line that play x."""
+        geometry = self.geometry
+        if (ends := x[(x <= geometry.low) | (x >= geometry.high)]).size:
+            raise ValueError(
+                f"gradient descent cannot start at x = {ends[0]:g}, where the flow line of "
+                f"{geometry} ends"
+            )
+        geometry.require_followed(x.min(), x.max())
+        values, places = np.unique(x, return_inverse=True)
+        s = np.zeros(len(values))
+        if (moved := values != geometry.initial_point).any():
+            s[moved] = geometry.side.parameter(values[moved])
+        return self.line.parameters(s).take(places, axis=1)
 
     def slope(self, u: Array, x: Array | None = None) -> Array:
         """∇q of each coordinate, in the shape of u."""
         return self.line.gradient(*u)
 
     def pullback(self, u: Array, g: Array) -> Array:
-        pulled, slopes = (
-            np.empty(u.shape),
-            self.line.gradient.listed(*map(u.__getitem__, self.rows)),
-        )
+        slopes = self.line.gradient.listed(*map(u.__getitem__, self.rows))
+        pulled = np.empty(u.shape)
         for row in self.rows:
             np.multiply(slopes[row], g, pulled[row])
         return pulled

@@ -48,8 +48,6 @@ def check(
     for stray in (text for text in formulas if text.startswith("--") and text[2:3].isalpha()):
         raise ValueError(f"no such option: {stray}")
     parameters, start = named("--parameter", parameter), named("--initial", initial)
-    for name in parameters.keys() & {"formula", "u_range", "initial"}:
-        raise ValueError(f"{name!r} cannot name a parameter")
     report = diagnose(formulas, u_range, parameters, start, seconds)
     typer.echo(json.dumps(report, allow_nan=False) if as_json else as_text(report))
     raise typer.Exit(STATUS[report["mirror_descent"]])

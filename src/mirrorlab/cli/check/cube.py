@@ -55,7 +55,7 @@ class Cube:
     def require_invertible(self) -> None:
         """Refuse a Jacobian that is singular or infinite, at a sample or between them."""
         u, singular = self.u, "the Jacobian is singular"
-        self.refuse_any(self.regularity() < ROUNDOFF, u, singular)
+        self.refuse_any(self.regularity() < np.finfo(float).eps, u, singular)
         signs, sizes = np.linalg.slogdet(self.jacobian)
         offsets = 2 * self.points() - self.low - self.high
         # Close in on the least and the greatest |det J|, to see whether they are a zero and a pole.

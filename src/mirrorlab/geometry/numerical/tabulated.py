@@ -91,22 +91,17 @@ def tabulate(geometry: "OneSided", low: float, high: float) -> Tabulated:
     side, margin = geometry.side, 1e-6 * (max(abs(low), abs(high)) or 1)
     if high - low < margin < np.inf:
         low, high = max(low - margin, geometry.low), min(high + margin, geometry.high)
-    try:
-        curve = follow(side, low, high, *REACHES)
-    except ValueError as error:
-        raise refusal(geometry, low, high, str(error)) from None
+    for reach in REACHES:
+        try:
+            curve = Curve(side, low, high, reach)
+            break
+        except ValueError as error:
+            may_shorten = np.isinf(high - low) and reach != REACHES[-1]
+            if not (may_shorten and isinstance(error, TooIntricateError)):
+                raise refusal(geometry, low, high, str(error)) from None
     x_of_u, x_of_z, *others = (curve.table(*pair) for pair in (*PAIRS, (X, R)))
     grids = Grid.of(x_of_u), Grid.of(x_of_z)  # Only these two are looked up in every round.
     return Tabulated((geometry,), low, high, curve.accuracy(), *grids, *others)
-
-
-def follow(side: Side, low: float, high: float, reach: float, *shorter: float) -> Curve:
-    try:
-        return Curve(side, low, high, reach)
-    except TooIntricateError:
-        if not shorter or np.isfinite(high - low):
-            raise
-        return follow(side, low, high, *shorter)
 
 
 def refusal(geometry: Geometry, low: float, high: float, cause: str) -> ValueError:
@@ -120,9 +115,13 @@ class OneSided(Geometry):
     @abstractmethod
     def side(self) -> Side: ...
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without what is cached."""
+        return {k: v for k, v in vars(self).items() if k not in ("side", "full_tables")}
+
     def tabulated(self, low: float, high: float) -> Tabulated:
         """The tables for [low, high], each with constants of integration that suit it."""
-        super().on(low, high)
+        self.require_range(low, high)
         tables = tabulate(self, float(low), float(high))
         if not tables.accuracy < LEAST_ACCURACY:
             raise refusal(self, low, high, f"rounding would move x by {tables.accuracy:.1g}")
