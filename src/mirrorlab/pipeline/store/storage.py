@@ -16,7 +16,7 @@ from mirrorlab.pipeline.store.provenance import FORMAT
 
 
 class Hdf5File(h5py.File):
-    """Keeps its objects open. h5netcdf would spend half its time on opening each again and again."""
+    """Keeps its objects open, or h5netcdf would spend half its time on opening them again."""
 
     def __init__(self, source: Path | io.BytesIO, mode: str) -> None:
         super().__init__(source, mode, track_order=True)
