@@ -15,7 +15,12 @@ from mirrorlab.claims.measures.fits import FIT_INTERVAL
 from mirrorlab.claims.measures.orders import exponents, judge_order
 from mirrorlab.claims.measures.stacks import by_algorithm, stack
 from mirrorlab.claims.verdicts import at_most, near
-from mirrorlab.experiments.remark_5.interior import interior_gaps, interior_probes, interior_steps
+from mirrorlab.experiments.remark_5.interior import (
+    interior_gaps,
+    interior_probes,
+    interior_range,
+    interior_steps,
+)
 from mirrorlab.experiments.remark_5.rescaling import project_steps, projected_gaps, skewed_probe
 from mirrorlab.specs.bounded import BoundedProblems, by_label
 from mirrorlab.specs.sequences import restore, store
@@ -97,7 +102,7 @@ class Remark5(Experiment):
         if any(horizon % 2 for horizon in self.horizons):
             raise ValueError("horizons must be even, so that the gradients cancel")
         for setting in self.settings:
-            interior_probes(setting, self.etas, self.points)
+            interior_range(setting, max(self.etas))
         return self
 
     def losses(self) -> Bundle:

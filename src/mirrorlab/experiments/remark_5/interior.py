@@ -15,16 +15,22 @@ from mirrorlab.specs.problems import Problem
 GRADIENTS = [1.0, -1.0, 0.5, -0.5]
 
 
-def interior_probes(setting: Problem, etas: list[float], points: int) -> xr.Dataset:
-    """Evenly spread points, from which even the control's longest step stays inside."""
+def interior_range(setting: Problem, eta: float) -> tuple[float, float]:
+    """The first and last point from which even the control's longest step stays inside."""
     geometry, domain = setting.build()
     low, high = domain.bounds
     x = np.linspace(low, high, 1000)[1:-1]
-    reach = 2 * MISMATCH * max(etas) * geometry.dual_slope(geometry.link(x), x)
+    reach = 2 * MISMATCH * eta * geometry.dual_slope(geometry.link(x), x)
     x = x[(x - reach > low) & (x + reach < high)]
     if not x.size:
-        raise ValueError(f"etas are too large: at {max(etas):g}, no step stays inside {domain}")
-    x = np.linspace(x[0], x[-1], points)
+        raise ValueError(f"etas are too large: at {eta:g}, no step stays well inside {domain}")
+    return x[0], x[-1]
+
+
+def interior_probes(setting: Problem, etas: list[float], points: int) -> xr.Dataset:
+    """Evenly spread points, with the constant that is predicted at each."""
+    geometry, domain = setting.build()
+    x = np.linspace(*interior_range(setting, max(etas)), points)
     u = geometry.q_inverse(x)
     variables = {
         "x": ("point", x),
