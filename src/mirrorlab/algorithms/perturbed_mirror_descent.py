@@ -20,7 +20,7 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.domains.projections.clip import Clip, Step
 from mirrorlab.domains.projections.euclidean import euclidean
 from mirrorlab.kernels.batch import Batch, Run, packs
-from mirrorlab.kernels.simd import Pack, inside, kernel, load, load_row, spread, store, total
+from mirrorlab.kernels.simd import inside, kernel, load, load_row, spread, store, total
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MIXER, SECOND_MIXER = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
@@ -76,40 +76,45 @@ class PerturbedUpdate(Update, Step):
     @kernel
     def execute(self, batch: Batch, t: int) -> None:
         self.mirror_descent.execute(batch, t)  # The argmin.
+        if self.is_random:
+            self.draw_signs(batch, t)
+        # In stages, so that the processor overlaps the runs. With a size of 0 a run keeps its
+        # state, which can hold more than its point.
         for index in range(batch.size()):
-            if self.sizes[index] > 0.0:  # Else keep the state, which can hold more than its point.
-                self.perturb(batch.run(index), self.sizes[index], t)
+            if self.sizes[index] > 0.0:
+                self.push(batch.run(index), self.sizes[index])
+        for index in range(batch.size()):
+            if self.sizes[index] > 0.0:
+                self.projection.enforce_constraint(batch.run(index))
+        dual = self.mirror_descent.projection.coordinates
+        for index in range(batch.size()):
+            run = batch.run(index)
+            if self.sizes[index] > 0.0:
+                for i in packs(run.dim):
+                    store(run.state, i, dual.state(load(run.point, i)))
 
     @kernel
-    def perturb(self, run: Run, size: float, t: int) -> None:
-        """Add rₜ to the run's point."""
-        length = self.choose_direction(run, size, t)
+    def draw_signs(self, batch: Batch, t: int) -> None:
+        """Put the same random signs in every run's `gradient`."""
+        stream, dim = scramble(np.uint64(self.seed) + GOLDEN), batch.run(0).dim
+        for i in range(dim):
+            bits = scramble(stream + np.uint64(t * dim + i) * GOLDEN)
+            for index in range(batch.size()):
+                batch.run(index).gradient[i] = 1.0 if bits >> np.uint64(63) else -1.0
+
+    @kernel
+    def push(self, run: Run, size: float) -> None:
+        """Move the run's point along its `gradient`, or back, and begin its projection."""
+        squares, least = spread(0.0), 1e-150 + (size if self.goes_back else 0.0)
+        for i in packs(run.dim):
+            if self.goes_back:
+                way = load_row(self.start, i, run.dim) - load(run.point, i)
+                store(run.gradient, i, np.where(inside(i, run.dim), way, 0.0))
+            squares += load(run.gradient, i) * load(run.gradient, i)
+        length = np.maximum(np.sqrt(spread(total(squares))), least)
         for i in packs(run.dim):
             store(run.state, i, load(run.point, i) + size * (load(run.gradient, i) / length))
         self.projection.enforce_bounds(run, self)
-        self.projection.enforce_constraint(run)
-        dual = self.mirror_descent.projection.coordinates
-        for i in packs(run.dim):
-            store(run.state, i, dual.state(load(run.point, i)))
-
-    @kernel
-    def choose_direction(self, run: Run, size: float, t: int) -> Pack:
-        """Leave the direction in `run.gradient`, and return what to divide it by."""
-        if self.is_random:
-            stream = scramble(np.uint64(self.seed) + GOLDEN)
-            for i in range(run.dim):
-                bits = scramble(stream + np.uint64(t * run.dim + i) * GOLDEN)
-                run.gradient[i] = 1.0 if bits >> np.uint64(63) else -1.0
-        least = 1e-150
-        if self.goes_back:
-            least += size
-            for i in packs(run.dim):
-                way = load_row(self.start, i, run.dim) - load(run.point, i)
-                store(run.gradient, i, np.where(inside(i, run.dim), way, 0.0))
-        squares = spread(0.0)
-        for i in packs(run.dim):
-            squares += load(run.gradient, i) * load(run.gradient, i)
-        return np.maximum(np.sqrt(spread(total(squares))), least)
 
 
 @kernel
