@@ -48,8 +48,9 @@ class Comparator(Update):
 
     @kernel
     def execute(self, batch: Batch, t: int) -> None:
-        for i in packs(batch.dim):
-            store(batch.run(0).point, i, self.pack(t, i))
+        run = batch.run(0)
+        for i in packs(run.dim):
+            store(run.point, i, self.pack(t, i))
 
     def cumulative_loss(self, runs: Runs, losses: Losses, rounds: np.ndarray) -> Array:
         """Its loss up to each of these rounds: one row, or against an adversary one a run."""
@@ -63,9 +64,8 @@ class Comparator(Update):
             runs.play(losses, records)
         except DivergenceError as error:
             raise ValueError(f"comparator has no finite loss at round {error.round}") from None
-        return (
-            records.cumulative_loss if isinstance(losses, Charged) else records.cumulative_loss[0]
-        )
+        paid = records.cumulative_loss
+        return paid if isinstance(losses, Charged) else paid[0]
 
 
 def require_same_losses(runs: Runs, losses: Losses, best: BestFixed) -> None:

@@ -13,6 +13,8 @@ from mirrorlab.geometry.base import Map
 from mirrorlab.learners.setup import Setup
 from mirrorlab.learners.step_sizes import Schedule, constant_sizes, evaluate
 
+ONE = np.ones(1)
+
 
 class Learner:
     """Plays `x` in its `round`, and then `update`s on the gradient. Its points are those of `run`.
@@ -34,7 +36,7 @@ class Learner:
         start: ArrayLike | None = None,
     ) -> None:
         setup = Setup(algorithm, geometry, domain)
-        first = evaluate(eta, np.ones(1)) if callable(eta) else constant_sizes(eta)
+        first = evaluate(eta, ONE) if callable(eta) else constant_sizes(eta)
         if not callable(eta) and first.ndim:
             raise ValueError("eta must be one step size or a function of t: a learner is one run")
         self._x, self._round, self._names = setup.start(start), 1, setup.state_names
@@ -67,7 +69,7 @@ class Learner:
             raise ValueError(f"this learner has stopped: {self._failure}") from self._failure
         self._gradient[:] = gradient_of(g, len(self._x))
         if self._schedule:
-            self._stepper.eta[0] = evaluate(self._schedule, np.array([float(self._round)])).item()
+            self._stepper.eta[0] = evaluate(self._schedule, ONE, self._round - 1).item()
         try:
             self._stepper(self._round)
         except BaseException as error:  # The state may be half way through a step.
