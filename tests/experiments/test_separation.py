@@ -74,9 +74,8 @@ def test_the_floor_and_step_of_the_proof_balance_the_three_costs():
 @given(taus, floors | st.just(0.0), etas, st.integers(10, 3000))
 def test_the_attained_regrets_are_those_of_whole_runs(tau, floor, eta, rounds):
     game = TemperedGame(tau, rounds)
-    whole = [
-        each.gradients(each.repeats(rounds))[:rounds] for each in game.ogd_sequences(floor, eta)
-    ]
+    bounce = game.ogd_sequence(floor, eta)
+    whole = [np.ones(rounds), -np.ones(rounds), bounce.gradients(bounce.repeats(rounds))[:rounds]]
     assert all(np.abs(each).max() <= 1 for each in whole)
     expected = [regret(tau, floor, eta, 0.5, each) for each in whole]
     assert game.ogd_regrets(floor, eta) == pytest.approx(expected, rel=1e-8, abs=1e-8)

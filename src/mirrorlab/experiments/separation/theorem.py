@@ -4,7 +4,7 @@ Gradients lie in [−1, 1]. OGD keeps to [ε, 1] for a floor ε, but is judged a
 """
 
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from mirrorlab.arguments import Array
 from mirrorlab.claims.measures.cycles import Cyclic
 from mirrorlab.domains.boxes import Box
 from mirrorlab.geometry.tempered import Tempered
+from mirrorlab.learners.online import run
+from mirrorlab.losses.linear import LinearLosses
 
 START = 0.5
 MULTIPLES = np.geomspace(0.01, 10, 301)
@@ -83,14 +85,10 @@ class TemperedGame:
         gamma = (width / (width + a * eta)) ** (self.tau / (2 * a))
         return column(-1, min(gamma * (1 + 1e-9), 1))  # So that rounding leaves it no higher.
 
-    def ogd_sequences(self, floor: float, eta: float) -> list[Cyclic]:
-        """Those that punish a high floor, a short step, and a long step at a low floor."""
-        down, up = self.walk(START, floor, eta), self.walk(START, 1, eta)
-        return [
-            Cyclic(down, column(1), column()),
-            Cyclic(np.vstack([up, up]), column(-1), column()),  # OGD climbs more slowly.
-            Cyclic(down, self.bounce(floor, eta), self.walk(floor, 1, eta)),
-        ]
+    def ogd_sequence(self, floor: float, eta: float) -> Cyclic:
+        """It punishes a long step at a low floor."""
+        down, up = self.walk(START, floor, eta), self.walk(floor, 1, eta)
+        return Cyclic(down, self.bounce(floor, eta), up)
 
     def omd_sequence(self, eta: float) -> Cyclic:
         """It alternates at x = 1, where mirror descent's steps are longest."""
@@ -103,12 +101,17 @@ class TemperedGame:
         return paid - min(total[0], 0)
 
     def ogd_regrets(self, floor: float, eta: float) -> list[float]:
-        high, _, low = self.ogd_sequences(floor, eta)
-        regret = partial(self.regret, "ogd", floor, eta)
-        return [regret(high), climbing_regret(self, eta), regret(low)]
+        """On the gradients 1 and −1, which punish a high floor and a short step, and on bounces."""
+        falling, climbing = (steady_path(self, eta, gradient) for gradient in (1, -1))
+        high = (falling - floor).clip(0).sum() + floor * self.rounds
+        low = self.regret("ogd", floor, eta, self.ogd_sequence(floor, eta))
+        return [high, (1 - climbing).sum(), low]
 
 
 @cache
-def climbing_regret(game: TemperedGame, eta: float) -> float:
-    """On the sequence that punishes a short step. It never meets the floor."""
-    return game.regret("ogd", 0, eta, game.ogd_sequences(0, eta)[1])
+def steady_path(game: TemperedGame, eta: float, gradient: int) -> Array:
+    """OGD's points under one gradient, until it rests at 0 or 1. A floor only cuts them off."""
+    walk = game.walk(START, float(gradient < 0), eta)
+    losses = LinearLosses(np.vstack([walk, walk])[: game.rounds])  # OGD climbs more slowly.
+    problem = game.geometry, Box(1, 0, 1), losses, eta
+    return run("ogd", *problem, start=[START], record="all", regret=False).x.values[:, 0]
