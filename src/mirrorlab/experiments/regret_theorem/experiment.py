@@ -13,7 +13,6 @@ from mirrorlab.claims.measures.baselines import MISMATCH, MISMATCHED
 from mirrorlab.claims.measures.stacks import by_algorithm
 from mirrorlab.claims.verdicts import at_most
 from mirrorlab.experiments.regret_theorem.closed_forms import SETTINGS
-from mirrorlab.experiments.regret_theorem.maps import COORDINATES, plane_maps
 from mirrorlab.specs.sequences import seed_for
 
 
@@ -41,7 +40,7 @@ class RegretTheorem(Experiment):
         def within(algorithm: str, *ratios: xr.DataArray) -> Finding:
             return at_most([(float(r.sel(algorithm=algorithm).max()), 0) for r in ratios], 1)
 
-        separate = steps.sel(map=COORDINATES)
+        separate = steps.isel(map=0)  # It has a different q for each coordinate.
         return [
             Section.BEYOND.claim(
                 id="regret-theorem",
@@ -69,6 +68,9 @@ class RegretTheorem(Experiment):
 
     def losses(self) -> Bundle:
         """The single steps' points and gradients. The runs' sequences follow from T."""
+        # SymPy is slow to import, and neither the plan nor the check needs it.
+        from mirrorlab.experiments.regret_theorem.maps import plane_maps
+
         random, maps = np.random.default_rng(seed_for(self.seed, "regret-theorem")), plane_maps()
         points = np.array([each.sample(self.points, random) for each in maps.values()])
         dims = "map", "point", "coordinate"
@@ -76,6 +78,8 @@ class RegretTheorem(Experiment):
         return {"steps": xr.Dataset(drawn, {"map": list(maps)})}
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
+        from mirrorlab.experiments.regret_theorem.maps import plane_maps
+
         factor = MISMATCH if algorithm == "mismatched" else 1.0
 
         def largest_share(name: str, eta: float) -> float:
