@@ -21,7 +21,7 @@ from mirrorlab.claims.verdicts import exponent_at_most, near
 from mirrorlab.specs.sequences import restore, store
 
 MOST_ROUNDS = 10**6
-"""Beyond about this, OGD's losing parameter reaches the least value at which it is held."""
+"""Each sequence is stored whole."""
 PATH_POINTS = 400
 
 
