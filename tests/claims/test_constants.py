@@ -48,7 +48,7 @@ def test_the_step_scale_minimizes_the_mirror_bound():
     found = constants(Entropy(), Simplex(4))
     assert found.step_scale(2) == pytest.approx((2 * np.log(4)) ** 0.5 / 2)
     etas = found.step_scale(2) / 10 * np.array([0.99, 1, 1.01])
-    assert found.mirror_bound(etas, 100, 2).argmin() == 1
+    assert (found.radius / etas + etas * 100 * 2**2 / (2 * found.mu)).argmin() == 1
 
 
 def test_the_gradient_bound_is_attained():

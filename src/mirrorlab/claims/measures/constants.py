@@ -7,7 +7,6 @@ Assumption 1 gives every derivative from q′ and q″: R″ = 1/q′², R‴ = 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
 
 import numpy as np
 
@@ -88,12 +87,8 @@ class Constants:
         """Whether the geometry and the domain meet Assumptions 2 and 3."""
         return bool(np.isfinite([self.G, self.D]).all())
 
-    def mirror_bound(self, eta: Any, rounds: Any, gradient: float) -> Any:
-        """OMD's regret from the centre is at most D₁/η + ηG_F²T/(2μ)."""
-        return self.radius / eta + eta * rounds * gradient**2 / (2 * np.float64(self.mu))
-
     def step_scale(self, gradient: float) -> float:
-        """The c for which η = c/√T minimizes `mirror_bound`; 1/G_F if that bound is infinite."""
+        """The c for which η = c/√T minimizes OMD's bound D₁/η + ηG_F²T/(2μ); 1/G_F if that is ∞."""
         best = (2 * self.mu * self.radius) ** 0.5
         return (best if 0 < best < np.inf else 1.0) / gradient
 
