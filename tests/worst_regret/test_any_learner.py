@@ -117,6 +117,10 @@ def test_a_falling_step_gives_mirror_descent_linear_regret_and_not_ftrl():
     assert 0.9 * textbook < leader.regret < textbook and leader.proved
 
 
+def test_a_learner_with_a_schedule_is_trapped_where_its_map_is_flat():
+    assert ml.worst_case("ogd", ml.Tempered(0.5), ml.Box(1, 0, 1), falling, 30_000).regret > 28_000
+
+
 def test_a_schedule_has_zinkevichs_bound():
     etas = falling(np.arange(1, 1001))
     textbook = 1 / (8 * etas[0]) + (1 / etas[-1] - 1 / etas[0]) / 2 + etas.sum() / 2

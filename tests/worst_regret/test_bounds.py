@@ -57,7 +57,8 @@ def test_no_real_step_has_more_excess_than_the_bound_allows(algorithm, setting, 
     x = project(domain, np.interp(random.random(shape) ** 4, [0, 1], domain.bounds))
     x = x.clip(domain.bounds[0] + 1e-9, None)
     gradient = random.choice([-1, -1, -0.3, 0, 0.3, 1, 1], size=shape)
-    totals = game.potential(c, game.start) + game.rounds * game.excess(c, x, gradient)
+    excess = game.excess(c, x, gradient, game.step(x, gradient))
+    totals = game.potential(c, game.start) + game.rounds * excess
     assert min(totals.max(), trivial_bound(game)) <= upper_bound(game) * (1 + 1e-6)
 
 
@@ -75,8 +76,9 @@ def test_no_real_step_has_more_excess_than_the_bound_allows(algorithm, setting, 
 def test_on_a_box_the_bound_is_the_largest_excess_on_a_fine_grid(algorithm, eta, setting):
     line = Game.of(algorithm, setting[0], ml.Box(1, *setting[1].bounds), eta, 10**5)
     x, gradient = np.linspace(*line.domain.bounds, 20_001)[:, None], np.array([[[-1.0]], [[1.0]]])
+    after = line.step(x, gradient)
     most = max(
-        line.potential(c, line.start) + line.rounds * line.excess(c, x, gradient).max()
+        line.potential(c, line.start) + line.rounds * line.excess(c, x, gradient, after).max()
         for c in np.reshape(line.domain.bounds, (2, 1))
     )
     assert_just_above(upper_bound(line), most * (1 - 1e-8), 0.01)

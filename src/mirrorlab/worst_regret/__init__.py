@@ -13,7 +13,6 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.geometry.base import Map
 from mirrorlab.learners.step_sizes import Schedule
 from mirrorlab.losses.linear import LinearLosses
-from mirrorlab.worst_regret.attack import require_size as require_size
 from mirrorlab.worst_regret.attack import worst_sequence
 from mirrorlab.worst_regret.bounds import is_proved
 from mirrorlab.worst_regret.game import Game
@@ -54,7 +53,7 @@ def worst_case(
     (4.0, 4.0)
     """
     game = Game.of(algorithm, geometry, domain, eta, rounds, gradient_bound, start)
-    gradient, bound = worst_sequence(game)
+    gradient, _, bound = worst_sequence(game)
     if game.is_point:
         return WorstCase(0.0, bound, gradient, game.start, is_proved(game))
     regret, comparator = game.play(LinearLosses(gradient, copy=False))

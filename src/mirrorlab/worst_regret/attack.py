@@ -4,11 +4,11 @@ import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.worst_regret.bounds import upper_bound
-from mirrorlab.worst_regret.dynamic_programming import LOOKAHEAD, policies
+from mirrorlab.worst_regret.dynamic_programming import LOOKAHEAD, face_policies
 from mirrorlab.worst_regret.evolution import SHORT, searched
 from mirrorlab.worst_regret.game import Game
 from mirrorlab.worst_regret.patterns import promising
-from mirrorlab.worst_regret.pursuit import routes, variations
+from mirrorlab.worst_regret.routes import routes, variations
 from mirrorlab.worst_regret.strongest import CLOSED, Strongest
 
 MOST_NUMBERS = 10**9
@@ -25,17 +25,18 @@ NARROW, WIDE = 0.02, 0.25
 """Between these gaps, that search of a long game goes from no effort to all of it."""
 
 
-def worst_sequence(game: Game) -> tuple[Array, float]:
-    """The gradients that force the most regret found, and the upper bound."""
+def worst_sequence(game: Game) -> tuple[Array, float, float]:
+    """The gradients that force the most regret found, that regret, and the upper bound."""
     require_size(game.rounds, game.domain.dim)
     if game.is_point:
-        return np.zeros((game.rounds, game.domain.dim)), 0.0
+        return np.zeros((game.rounds, game.domain.dim)), 0.0, 0.0
     if not game.is_separable:
         return attack(game)
     # Each coordinate is a game of its own, and those that start alike get the same column.
     starts, kinds = np.unique(game.start, return_inverse=True)
-    columns, bounds = zip(*(attack(game.coordinate(start)) for start in starts), strict=True)
-    return np.hstack(columns).take(kinds, axis=1), float(np.take(bounds, kinds).sum())
+    columns, *ends = zip(*(attack(game.coordinate(start)) for start in starts), strict=True)
+    regret, bound = (float(np.take(end, kinds).sum()) for end in ends)
+    return np.hstack(columns).take(kinds, axis=1), regret, bound
 
 
 def require_size(rounds: int, dim: int) -> None:
@@ -46,22 +47,21 @@ def require_size(rounds: int, dim: int) -> None:
         )
 
 
-def attack(game: Game) -> tuple[Array, float]:
+def attack(game: Game) -> tuple[Array, float, float]:
     best = Strongest(game, upper_bound(game))
     cost = PLAIN_COST if game.setup.is_plain else 1 + game.domain.dim // 8
     trials = min(1 + TRIAL_ROUNDS // (game.rounds * cost), MOST_TRIALS)
-    is_tabular = game.is_memoryless and not game.setup.is_plain
-    is_programmed = is_tabular and game.is_box
+    is_programmed = game.is_tabular and game.is_box
     is_solved = is_programmed and game.rounds <= LOOKAHEAD
     if game.is_projected:
         tried = routes(game)[:trials]
         adversaries = (each.adversary(game) for each in tried)
         regrets = [best.play(next(adversaries)), *best.face(adversaries, NARROW)]
         route = tried[np.array(regrets, np.float32).argmax()]
-        if is_tabular:
+        enough = CLOSED if is_solved else NARROW / 2 if is_programmed else WIDE / 2
+        if game.is_tabular and best.gap > enough:
             sizes = round(np.interp(best.gap, [0, WIDE / 2], [1, MOST_SIZES]))
-            enough = CLOSED if is_solved else NARROW / 2 if is_programmed else WIDE / 2
-            best.face(policies(game, route, sizes), enough)
+            face_policies(best, route, sizes, enough)
         if not is_solved:
             best.face(variations(game, route, trials // 3), NARROW)
     if not is_programmed:
@@ -70,4 +70,4 @@ def attack(game: Game) -> tuple[Array, float]:
         steps = PLAIN_SEARCH_STEPS if game.setup.is_plain else SEARCH_STEPS // cost
         effort = np.interp(best.gap, [NARROW, WIDE], [game.rounds <= SHORT, 1])
         best.face(searched(best, int(effort * steps)), 1e-6 if effort else 1)
-    return best.gradient, best.bound
+    return best.gradient, best.regret, best.bound

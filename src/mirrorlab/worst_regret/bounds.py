@@ -160,9 +160,9 @@ def searched_bound(game: Game) -> float:
 
     def against(end: Array) -> Array:
         def excess(share: Array, size: Array) -> Array:
-            x = np.interp(share**4 / (share**4 + (1 - share) ** 4), [0, 1], ends)
-            gradient = game.gradient_bound * (2 * size - 1) ** 3
-            return np.maximum(line.excess(end, x[..., None], gradient[..., None]), -1e300)
+            x = np.interp(share**4 / (share**4 + (1 - share) ** 4), [0, 1], ends)[..., None]
+            gradient = game.gradient_bound * (2 * size[..., None] - 1) ** 3
+            return np.maximum(line.excess(end, x, gradient, line.step(x, gradient)), -1e300)
 
         most = peak(excess, 0, 1, arguments=2).value
         return game.potential(end, game.start[:, None]) + game.rounds * most
@@ -177,10 +177,11 @@ def formula(game: Game, algorithm: str) -> float:
     κ = q′², and for "ogd" κ = q′² + (c − x)·q″. It ignores projections, so on a simplex, where
     every step has one, it can be too high.
     """
-    geometry = game.enclosure
-    cells, is_descent = geometry.cells, float(algorithm == "ogd")
-    kappa = [
-        (cells.slope**2 - (cells.x - c) * cells.bend * is_descent).high for c in geometry.bounds
-    ]
-    excess = (game.eta * game.gradient_bound) ** 2 / 2 * np.clip(kappa, 0, None)
-    return telescoped(game, geometry, excess).value / game.eta
+    excess = (game.eta * game.gradient_bound) ** 2 / 2 * kappa(game.enclosure, algorithm)
+    return telescoped(game, game.enclosure, excess).value / game.eta
+
+
+def kappa(geometry: Enclosure, algorithm: str) -> Array:
+    """κ⁺ on each cell, against the lower and the upper bound."""
+    cells, ends = geometry.cells, np.reshape(geometry.bounds, (2, 1))
+    return (cells.slope**2 - (cells.x - ends) * cells.bend * float(algorithm == "ogd")).high.clip(0)

@@ -14,96 +14,61 @@ from dataclasses import dataclass
 import numpy as np
 
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.batch import Run, padded
+from mirrorlab.kernels.batch import padded
 from mirrorlab.kernels.program import Program
 from mirrorlab.kernels.simd import LANES, kernel, load, offset, spread, store, take
-from mirrorlab.losses.adversary import Adversary
 from mirrorlab.worst_regret.game import Game
-from mirrorlab.worst_regret.pursuit import Route, last_not_above
+from mirrorlab.worst_regret.pursuit import Policy, Pursuit, pursuit
+from mirrorlab.worst_regret.routes import Route
+from mirrorlab.worst_regret.strongest import Strongest
 
 LOOKAHEAD = 1000
 """The most rounds that are planned. Any earlier one is played as the first of those is."""
 HOLDING_LOOKAHEAD, LEAST_HOLD = 200, 30
 """For the rounds between a route's walks, if there are so many."""
+KEEPS_UP = 0.95
+"""A policy under this share of the best regret sees too little to be tried against the far end."""
 EVEN_STATES, EDGE_STATES = 1001, 400
 """The grid is even in u, and has more states at each end, spaced geometrically."""
 TINY = 1e-6
 """The least size of a gradient, for rules that see only its sign."""
 
 
-@dataclass(eq=False)
-class Policy(Adversary):
-    """Plays each coordinate's entry in `table`, by the rounds left and its state."""
-
-    table: Array
-    borders: Array
-    """The least point that counts as each state."""
-    rows: int
-    states: int
-    rounds: int
-    dim: int
-
-    @kernel
-    def choose(self, run: Run, t: int) -> None:
-        row = max(t + self.rows - self.rounds, 0)
-        for i in range(self.dim):
-            state = last_not_above(self.borders, self.states, run.point[i])
-            run.gradient[i] = self.table[row * self.states + state]
-
-
-@dataclass(eq=False)
-class Interlude(Adversary):
-    """`inner` plays the rounds from `since` to before `until`, and `outer` all others."""
-
-    outer: Adversary
-    inner: Adversary
-    since: int
-    until: int
-    rounds: int
-    dim: int
-
-    @kernel
-    def choose(self, run: Run, t: int) -> None:
-        if self.since <= t < self.until:
-            self.inner.choose(run, t)
-        else:
-            self.outer.choose(run, t)
-
-
-def policies(game: Game, route: Route, sizes: int) -> Iterator[Adversary]:
-    """On an interval, the best policy against each end. Gradients have so many `sizes`.
+def face_policies(best: Strongest, route: Route, sizes: int, enough: float) -> None:
+    """On an interval, play the best policy against each end. Gradients have so many `sizes`.
 
     Before those comes the route with a policy for the rounds between its walks, which may take
     longer than a policy looks ahead. That one's V₀ is the potential, which the last walk collects.
     It also serves several coordinates, where they are held clear of the constraint.
     """
+    game = best.game
     line, aim = game.coordinate(game.start[0]), max(route.comparator, key=abs)
-    states, size = padded(grid_of(line)), (game.rounds, game.domain.dim)
+    states, timetable = padded(grid_of(line)), route.timetable(game)
     fixed = np.outer([*np.linspace(1, 1 / sizes, sizes), TINY], [1, -1]).reshape(-1, 1)
     gradients = line.gradient_bound * np.vstack([fixed + 0 * states, landings(line, states)])
     # A point plays as the nearest state, or else as its neighbour towards the nearer end, whose
     # steps do not overshoot that end.
     before = np.r_[-np.inf, states[:-1]]
     cautious = np.where(states < states[[0, -1]].mean(), states, np.nextafter(before, np.inf))
-    borders = (states + before) / 2, cautious
     after = line.step(states[:, None], gradients[..., None])[..., 0]
     left = (np.searchsorted(states, after) - 1).clip(0, len(states) - 2)
     share = ((after - states[left]) / np.diff(states)[left].clip(1e-300)).clip(0, 1)
+    moves = gradients, left.astype(float), share, len(gradients), len(states)
 
-    def policy(c: float, rows: int, last: Array) -> list[Policy]:
-        moves = np.array([gradients * (states - c), left, 1 - share, share, gradients])
-        moves = moves.reshape(*moves.shape[:2], -1, LANES).transpose(2, 1, 0, 3).copy()
-        table, values = np.empty((rows, len(states))), np.tile(last, (2, 1))
-        Program(Backward(table, values, moves, len(states), len(gradients)))(rows)
-        return [Policy(table, each, rows, len(states), *size) for each in borders]
+    def planned(c: float, rows: int, last: Array, since: int, until: int) -> Iterator[Pursuit]:
+        table = np.empty((rows, len(states)))
+        Program(Backward(table, np.tile(last, (2, 1)), states - c, *moves))(rows)
+        for borders in (states + before) / 2, cautious:
+            yield pursuit(game, *timetable, Policy(table, borders, *table.shape, since, until))
 
     arrival, departure = route.holding(game)
     if departure - arrival > LEAST_HOLD and (game.rounds > LOOKAHEAD or not game.is_box):
         potential = line.potential(np.array([aim]), states[:, None]).clip(max=1e100)
-        for held in policy(aim, HOLDING_LOOKAHEAD, potential):
-            yield Interlude(route.adversary(game), held, arrival, departure, *size)
+        best.face(planned(aim, HOLDING_LOOKAHEAD, potential, arrival, departure), enough)
     for end in sorted(line.domain.bounds, key=lambda end: abs(end - aim)) if game.is_box else ():
-        yield from policy(end, min(line.rounds, LOOKAHEAD), np.zeros(len(states)))
+        whole = planned(end, min(line.rounds, LOOKAHEAD), np.zeros(len(states)), 0, game.rounds)
+        if max(best.face(whole, enough), default=-np.inf) < KEEPS_UP * best.regret:
+            break
 
 
 def landings(line: Game, states: Array) -> Array:
@@ -123,29 +88,32 @@ class Backward:
 
     table: Array
     values: Array
-    moves: Array
-    """For each pack of states and each gradient: the gain, the state to the left of x⁺, the
-    weights of that state and of the next, and the gradient itself."""
-    states: int
+    gains: Array
+    """x − c at each state."""
+    gradients: Array
+    left: Array
+    share: Array
+    """Like `gradients`, with `count` rows of `states`: x⁺ lies this share of the way from the state
+    `left` to the next."""
     count: int
+    states: int
 
     @kernel
     def execute(self, rows: int) -> None:
         for t in range(rows - 1, -1, -1):
             later = offset(self.values, (t & 1) * self.states)
-            for i in range(0, self.states, LANES):
-                best, chosen = spread(-np.inf), spread(0.0)
-                for g in range(self.count):
-                    move = offset(self.moves, 5 * (i * self.count + g * LANES))
-                    left = load(move, LANES)
-                    below = load(move, 2 * LANES) * take(later, left)
-                    above = load(move, 3 * LANES) * take(offset(later, 1), left)
-                    value = load(move, 0) + (below + above)
+            now = offset(self.values, (1 - (t & 1)) * self.states)
+            chosen = offset(self.table, t * self.states)
+            for row in range(0, self.count * self.states, self.states):
+                for i in range(0, self.states, LANES):
+                    left, share = load(self.left, row + i), load(self.share, row + i)
+                    ahead = (1.0 - share) * take(later, left) + share * take(offset(later, 1), left)
+                    gradient = load(self.gradients, row + i)
+                    value = gradient * load(self.gains, i) + ahead
+                    best = load(now, i) if row else spread(-np.inf)
                     is_better = value - 1e-11 * np.abs(value) > best
-                    best = np.where(is_better, value, best)
-                    chosen = np.where(is_better, load(move, 4 * LANES), chosen)
-                store(self.values, (1 - (t & 1)) * self.states + i, best)
-                store(self.table, t * self.states + i, chosen)
+                    store(now, i, np.where(is_better, value, best))
+                    store(chosen, i, np.where(is_better, gradient, load(chosen, i)))
 
 
 @np.errstate(divide="ignore")

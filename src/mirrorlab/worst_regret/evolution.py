@@ -72,11 +72,12 @@ def mutated(parents: Array, random: np.random.Generator) -> Array:
     exchanged = np.where(i == one, other, np.where(i == other, one, i))
     coordinate = np.where((kind == 2) & (t >= begin) & (during | (draw(2) == 0)), exchanged, i)
     children = parents[np.arange(count)[:, None, None], source, coordinate]
-    noise = random.uniform(-1, 1, parents.shape)
-    changes = -children, np.sign(noise), children + noise, children + noise / 10, noise * 1e-6
-    for number, changed in enumerate(changes, start=3):
-        np.copyto(children, changed, where=chosen & (kind == number))
-    return children.clip(-1, 1)
+    # Or else its entries change, in one of five ways.
+    chosen &= kind >= 3
+    old, noise = children[chosen], random.uniform(-1, 1, parents.shape)[chosen]
+    changes = -old, np.sign(noise), old + noise, old + noise / 10, noise * 1e-6
+    children[chosen] = np.choose(kind[chosen.nonzero()[0], 0, 0] - 3, changes).clip(-1, 1)
+    return children
 
 
 def repeating(short: Array, first: int, period: int, rounds: int) -> Array:

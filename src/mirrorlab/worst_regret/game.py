@@ -112,6 +112,11 @@ class Game:
         return self.setup.memoryless and not self.schedule
 
     @property
+    def is_tabular(self) -> bool:
+        """Whether it is memoryless and compiled, so that its steps can fill a table."""
+        return self.is_memoryless and not self.setup.is_plain
+
+    @property
     def step_sizes(self) -> Array:
         t = np.arange(1.0, self.rounds + 1)
         return evaluate(self.schedule or (lambda _: self.eta), t, horizon=self.rounds)
@@ -135,7 +140,7 @@ class Game:
         """D_R(c‖x)/η."""
         return self.local.divergence(comparator, x) / self.eta
 
-    def excess(self, comparator: Array, x: Array, gradient: Array) -> Array:
+    def excess(self, comparator: Array, x: Array, gradient: Array, after: Array) -> Array:
         """A round's regret against c, plus the rise of the potential: the part that never cancels.
 
         It is −∞ where the potential is infinite before the step, since no round leads there
@@ -143,7 +148,7 @@ class Game:
         """
         before = self.potential(comparator, x)
         with np.errstate(invalid="ignore"):
-            rise = self.potential(comparator, self.step(x, gradient)) - before
+            rise = self.potential(comparator, after) - before
         return np.where(before < np.inf, (gradient * (x - comparator)).sum(axis=-1) + rise, -np.inf)
 
     def play(self, losses: Losses) -> tuple[float, Array]:

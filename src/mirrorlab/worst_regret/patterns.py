@@ -13,7 +13,6 @@ from itertools import product
 import numpy as np
 
 from mirrorlab.arguments import Array
-from mirrorlab.losses.adversaries import LeaderAdversary
 from mirrorlab.losses.generated import Generated
 from mirrorlab.losses.generators import Alternating, Constant, Switching
 from mirrorlab.worst_regret.candidates import extreme_points
@@ -25,13 +24,7 @@ Pattern = Callable[[Game], Opponent]
 
 REHEARSAL = 1000
 """The horizon at which patterns are ranked."""
-GENERATORS: tuple[Callable[..., Generated], ...] = (
-    Alternating,
-    partial(Alternating, lead=1),
-    Constant,
-    Switching,
-    partial(Switching, at=0.25),
-)
+GENERATORS = Alternating, Constant, Switching, partial(Switching, at=0.25)
 WAVES = [
     *((k, k, 1.0) for k in (2, 4, 8, 16, 32, 64)),
     *((1, k, share / k) for k in (2, 4, 8, 16, 32, 128) for share in (0.3, 0.6)),
@@ -51,15 +44,11 @@ def turn(direction: Array, share: float, game: Game) -> Array:
 
 def pivot(point: Array, sizes: tuple[float, float], game: Game) -> Opponent:
     above, below = game.gradient_bound * np.array(sizes)
-    return replace(pursuit(game, point[None], np.zeros(1)), scale=above, below=below)
+    return replace(pursuit(game, point[None], np.zeros(1)), above=above, below=below)
 
 
 def generated(family: Callable[..., Generated], game: Game) -> Array:
     return family(game.domain.dim, game.rounds, scale=game.gradient_bound).rows(0, game.rounds)
-
-
-def leader(game: Game) -> Opponent:
-    return LeaderAdversary(game.domain.dim, game.rounds, game.gradient_bound)
 
 
 def patterns(game: Game) -> list[Pattern]:
@@ -68,11 +57,12 @@ def patterns(game: Game) -> list[Pattern]:
     signs = [np.ones(dim), np.resize([1.0, -1.0], dim), np.where(np.arange(dim), -1.0, 1.0)]
     directions = np.unique([*signs, *np.negative(signs)], axis=0)
     extremes = extreme_points(game.domain, game.start)
+    # At one step size, OMD and OGD lose more on a route than on any turn.
+    turns = () if game.name and game.is_memoryless else (1, 0.25, 0.5)
     found: list[Pattern] = [
-        *(partial(turn, *each) for each in product(directions, (1, 0.25, 0.5))),
+        *(partial(turn, *each) for each in product(directions, turns)),
         *(partial(generated, family) for family in GENERATORS),
         *(partial(pivot, point, (1, 1)) for point in [centre, *extremes]),
-        leader,
     ]
     if game.name is None:
         near = [centre + share * (each - centre) for each in extremes for share in (0.9, 0.999)]

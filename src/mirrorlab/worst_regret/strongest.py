@@ -1,38 +1,19 @@
 """Keeps the sequence that has forced the most regret so far, from real runs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.batch import Run
-from mirrorlab.kernels.simd import kernel
-from mirrorlab.losses.adversary import Adversary
 from mirrorlab.losses.linear import LinearLosses
 from mirrorlab.worst_regret.candidates import GRAIN
 from mirrorlab.worst_regret.game import Game
+from mirrorlab.worst_regret.pursuit import Pursuit
 
-Opponent = Adversary | Array
+Opponent = Pursuit | Array
 """An adversary, or a sequence of gradients."""
 CLOSED = 0.005
 """A bracket this narrow, as a share of its bound, is worth no more search."""
-
-
-@dataclass(eq=False)
-class Recorded(Adversary):
-    """Plays as `adversary` does, and writes each gradient to its row of `gradient`."""
-
-    adversary: Adversary
-    gradient: Array
-    dim: int
-    rounds: int
-
-    @kernel
-    def choose(self, run: Run, t: int) -> None:
-        self.adversary.choose(run, t)
-        for i in range(self.dim):
-            self.gradient[t * self.dim + i] = run.gradient[i]
 
 
 class Strongest:
@@ -53,10 +34,8 @@ class Strongest:
         return regrets
 
     def play(self, opponent: Opponent) -> float:
-        if isinstance(opponent, Adversary):
-            gradient = np.empty(self.gradient.shape)
-            losses = Recorded(opponent, gradient, opponent.dim, opponent.rounds)
-            regret = self.game.regret(losses)
+        if isinstance(opponent, Pursuit):
+            regret, gradient = self.game.regret(opponent), opponent.played
         else:
             gradient = np.ascontiguousarray(opponent)
             regret = self.game.regret(LinearLosses(gradient, copy=False))

@@ -19,14 +19,15 @@ from mirrorlab.arguments import Array
 from mirrorlab.claims.experiment import Bracket, Bundle, LazyBundle
 from mirrorlab.claims.measures.constants import constants
 from mirrorlab.claims.measures.fits import portable
-from mirrorlab.claims.measures.stacks import stack
 from mirrorlab.claims.verdicts import brackets
 from mirrorlab.domains.base import Domain
+from mirrorlab.domains.boxes import Box
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.losses.linear import LinearLosses
 from mirrorlab.specs.problems import Problem
 from mirrorlab.specs.sequences import restore, store
-from mirrorlab.worst_regret import bounds, require_size, worst_sequence
+from mirrorlab.worst_regret import bounds
+from mirrorlab.worst_regret.attack import require_size, worst_sequence
 from mirrorlab.worst_regret.game import Game
 
 BRACKET = "from the regret that a sequence attains to the bound over all sequences"
@@ -74,17 +75,13 @@ class Case(NamedTuple):
 
 
 @cache
-def at_own_step(algorithm: str, geometry: Geometry, domain: Domain, rounds: int) -> Case:
-    """At the step size that minimizes the algorithm's own formula, which is convex in log η."""
-    from scipy.optimize import minimize_scalar
-
-    def case(power: float) -> Case:
-        return Case(geometry, domain, portable(10**power).item(), rounds)
-
-    least = minimize_scalar(
-        lambda p: case(p).formula(algorithm), bounds=(-12, 1), options={"xatol": 1e-3}
-    )
-    return case(round(least.x, 2))
+def at_own_step(algorithm: str, geometry: Geometry, box: Box, rounds: int) -> Case:
+    """At the step size that minimizes the algorithm's own formula, to two decimals of log₁₀ η."""
+    cells, powers = constants(geometry, box).geometry, np.linspace(-12, 1, 130_001)
+    potentials = cells.divergence(np.array(box.bounds), box.centre()[:1]).high
+    rates = rounds / 2 * bounds.kappa(cells, algorithm).max(axis=1)
+    formula = (np.outer(potentials, 10**-powers) + np.outer(rates, 10**powers)).max(axis=0)
+    return Case(geometry, box, portable(10 ** round(powers[formula.argmin()], 2)).item(), rounds)
 
 
 @dataclass(frozen=True)
@@ -103,17 +100,22 @@ class Cases:
         shape = [len(labels) for labels in self.axes.values()]
         return xr.DataArray(np.reshape(values, shape), self.axes, dims=list(self.axes))
 
-    def formulas(self, of: Callable[[Case, str], float] = Case.formula) -> xr.DataArray:
-        each = [self.labelled([of(case, name) for case in self]) for name in self.algorithms]
+    def by_algorithm(self, values: Callable[[str], Sequence[float]]) -> xr.DataArray:
+        """Each algorithm's values, `labelled`."""
+        each = [self.labelled(values(name)) for name in self.algorithms]
         return xr.concat(each, xr.DataArray(list(self.algorithms), dims="algorithm"))
+
+    def formulas(self, of: Callable[[Case, str], float] = Case.formula) -> xr.DataArray:
+        return self.by_algorithm(lambda name: [of(case, name) for case in self])
 
 
 def worst_sequences(grids: dict[str, Cases]) -> LazyBundle:
     """Each algorithm's worst sequence in each case. One that is too large is refused at once."""
 
     def search(case: Case, target: str) -> xr.Dataset:
-        gradient, bound = worst_sequence(case.game(target))
-        return case.stored(gradient).assign_attrs(worst_for=target, upper_bound=rounded_up(bound))
+        gradient, regret, bound = worst_sequence(case.game(target))
+        found = {"worst_for": target, "regret": regret, "upper_bound": rounded_up(bound)}
+        return case.stored(gradient).assign_attrs(found)
 
     searches: dict[str, Callable[[], xr.Dataset]] = {}
     for name, grid in grids.items():
@@ -126,17 +128,22 @@ def worst_sequences(grids: dict[str, Cases]) -> LazyBundle:
 def worst_regrets(grids: dict[str, Cases], algorithm: str, losses: Bundle) -> Bundle:
     """For each grid, the algorithm's `regret` on the `worst_sequences`, and its bracket."""
 
-    def faced(name: str, grid: Cases, target: str) -> xr.Dataset:
-        sequences = [losses[f"{name}-{index}-{target}"] for index, _ in enumerate(grid)]
-        pairs = zip(grid, map(restore, sequences), strict=True)
-        regrets = [case.game(algorithm).play(sequence)[0] for case, sequence in pairs]
-        limits = [sequence.attrs["upper_bound"] for sequence in sequences]
-        return xr.Dataset({"regret": grid.labelled(regrets), "bound": grid.labelled(limits)})
+    def regret(case: Case, sequence: xr.Dataset) -> float:
+        if sequence.worst_for == algorithm:  # The search has played it.
+            return sequence.regret
+        return case.game(algorithm).play(restore(sequence))[0]
 
     def bracket(name: str, grid: Cases) -> xr.Dataset:
-        both = stack({each: faced(name, grid, each) for each in grid.algorithms}, "worst_for")
-        own = both.bound.sel(worst_for=algorithm, drop=True)
-        return both[["regret"]].assign(attained=both.regret.max("worst_for"), upper_bound=own)
+        def worst_for(target: str) -> list[xr.Dataset]:
+            return [losses[f"{name}-{index}-{target}"] for index, _ in enumerate(grid)]
+
+        regrets = grid.by_algorithm(lambda target: [*map(regret, grid, worst_for(target))])
+        found = {
+            "regret": regrets.rename(algorithm="worst_for"),
+            "attained": regrets.max("algorithm"),
+            "upper_bound": grid.labelled([each.upper_bound for each in worst_for(algorithm)]),
+        }
+        return xr.Dataset(found)
 
     return {key: bracket(key, grid) for key, grid in grids.items() if algorithm in grid.algorithms}
 

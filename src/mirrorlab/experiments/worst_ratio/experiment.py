@@ -31,7 +31,6 @@ from mirrorlab.claims.measures.worst_cases import (
 from mirrorlab.claims.verdicts import brackets, near
 from mirrorlab.geometry.base import Geometry
 from mirrorlab.specs.bounded import BoundedProblems, by_label
-from mirrorlab.worst_regret import require_size
 
 TOLERANCE = 0.025
 """For the floor's exponent: a tenth of it at τ = ½."""
@@ -110,8 +109,7 @@ class WorstRatio(Experiment):
         return {"settings": Cases(in_setting, {"setting": list(named)}), **own}
 
     def model_post_init(self, context: object) -> None:
-        worst_sequences({"settings": self.grids()["settings"]})  # Refuses one empty or too large.
-        require_size(self.rounds, self.dim)
+        self.losses()  # Refuses a case that is empty or too large.
 
     def losses(self) -> LazyBundle:
         return worst_sequences(self.grids())
