@@ -1,10 +1,11 @@
 # `snakemake --cores 8` rebuilds every figure and table. See docs/workflow.md.
 
 
-include: "workflow/Snakefile"
-
-
+# It comes first, so that an experiment may be called `default` too.
 rule default:
     default_target: True
     input:
-        rules.all.input,
+        lambda wildcards: rules.all.input,
+
+
+include: "workflow/Snakefile"

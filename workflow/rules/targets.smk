@@ -1,9 +1,5 @@
-RULES = "all checks default figures ledger losses manifest notebooks paper runs".split()
-
-# `snakemake NAME` builds one experiment or study, and prints its verdicts. A rule keeps its name.
+# `snakemake NAME` builds one experiment or study, and prints its verdicts.
 for target, names in build.targets().items():
-    if target in RULES:
-        continue
 
     rule:
         name:

@@ -24,6 +24,9 @@ class Internals:
         self.chooses_jobs: bool = workflow.is_main_process
         """False in a job on a cluster, which reads the Snakefile again."""
 
+    def has_rule(self, name: str) -> bool:
+        return self._workflow.is_rule(self._workflow.modifier.modify_rulename(name))
+
     @property
     def is_local(self) -> bool:
         return self._workflow.local_exec

@@ -92,12 +92,12 @@ class Builder:
         return str(Path(self._build.folder, file).relative_to(self._snakemake.prefix))
 
     def targets(self) -> dict[str, list[str]]:
-        """The experiments that each name on the command line stands for."""
+        """The experiments that each name on the command line stands for. A rule keeps its name."""
         named = {name: [name] for name in self.experiments}
         for name, outline in self.experiments.items():
             if outline["study"]:
                 named.setdefault(outline["study"], []).append(name)
-        return named
+        return {key: names for key, names in named.items() if not self._snakemake.has_rule(key)}
 
     def loss_threads(self, wildcards: Wildcards) -> int:
         """The cores for an experiment's losses, which may have parts that are made side by side."""

@@ -63,7 +63,7 @@ class Assumptions(Experiment):
                 statement="With a floor, each setting has a finite G and D, as the paper assumes.",
                 predicted="finite",
                 quantity="largest G",
-                interval="none: a supremum found by search",
+                interval="none: an upper bound by interval arithmetic",
                 finding=is_finite(found.G),
                 control=("Floor 0", is_finite(found.G_at_floor_0)),
             ),
