@@ -31,10 +31,9 @@ RULES: dict[str, str | Rule] = {
     "weight_decay": WeightDecay(),
 }
 WAVES = [
-    *((g, 0, 1, 0) for g in (1, -0.019)),
-    *((-1, 1 - bias, k, k) for k in (1, 10) for bias in (0.01, 0.03, 0.1, 0.3)),
-    (-1, 0.001, 300, 10_000),
-    (-1, 0.001, 3000, 20_000),
+    *((g, 0, 1, 0) for g in (1, -1, -0.019)),
+    *((-1, 1 - bias, k, k) for k in (1, 10) for bias in (0.001, 0.003, 0.01, 0.03, 0.1, 0.3)),
+    *((-1, 0.001, k, n) for k, n in [(10, 1000), (30, 3000), (300, 10_000), (3000, 20_000)]),
 ]
 """Two gradients, and the rounds that each lasts. A weak steady pull loses to weight decay. Nearly
 even waves punish a long step. Adam scales small gradients up, and follows them and not the sum."""
