@@ -57,7 +57,7 @@ def patterns(game: Game) -> list[Pattern]:
     signs = [np.ones(dim), np.resize([1.0, -1.0], dim), np.where(np.arange(dim), -1.0, 1.0)]
     directions = np.unique([*signs, *np.negative(signs)], axis=0)
     extremes = extreme_points(game.domain, game.start)
-    # At one step size, OMD and OGD lose more on a route than on any turn.
+    # For OMD and OGD at one step size, no turn has been seen to beat a route.
     turns = () if game.name and game.is_memoryless else (1, 0.25, 0.5)
     found: list[Pattern] = [
         *(partial(turn, *each) for each in product(directions, turns)),
