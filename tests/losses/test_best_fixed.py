@@ -9,7 +9,7 @@ from matplotlib.cbook import get_sample_data
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mirrorlab as ml
-from mirrorlab.losses.solvers import barrier, frank_wolfe
+from mirrorlab.losses.solvers import frank_wolfe, interior_point
 from mirrorlab.losses.solvers.active_set import BoundedSquares
 from mirrorlab.losses.solvers.certificate import UncertifiedError
 
@@ -125,6 +125,22 @@ def test_portfolio_with_cash(domain, ruin, drift, rng, agrees):
     agrees(losses, lambda t, x: -cp.sum(cp.log(1 + (r[:t] - 1) @ x)), domain)
 
 
+def test_cash_is_found_where_it_exactly_doubles_every_growth():
+    best = ml.PortfolioLosses([[0.5], [0.5]], cash=True).best_fixed(ml.Box(1, 0, 1), [2])
+    assert_allclose([best.loss, best.point[0]], 0, atol=1e-12)
+
+
+@pytest.mark.filterwarnings("ignore:pnorm with p")
+@pytest.mark.parametrize("p", [1.01, 8, 30])
+@pytest.mark.parametrize("seed", range(3))
+def test_squares_on_a_ball_of_an_extreme_power(p, seed, agrees):
+    rng = np.random.default_rng(seed)
+    a = rng.normal(size=(40, DIM))
+    y = a @ [1, 0.6, -0.5, 1.3, 0, 2] + rng.normal(size=40)
+    ball = ml.PositiveBall(DIM, p)
+    agrees(ml.SquaredLosses(a, y), lambda t, x: cp.sum_squares(a[:t] @ x - y[:t]) / 2, ball)
+
+
 def test_kelly_stakes_the_edge_on_an_even_bet_and_keeps_the_rest():
     losses = ml.PortfolioLosses([[2, 0.5]] * 6 + [[0, 0.5]] * 4, cash=True)
     assert_allclose(losses.best_fixed(ml.FilledSimplex(2), [10]).point, [[0.2, 0]], atol=1e-9)
@@ -219,7 +235,7 @@ def test_the_gap_on_an_unbounded_domain_bounds_the_excess_of_any_point(seed, by_
 def test_a_solver_that_is_cut_short_raises(monkeypatch, rng):
     rows = np.exp(rng.normal(size=(40, DIM)))
     monkeypatch.setattr(frank_wolfe, "MOST_STEPS", 2)
-    monkeypatch.setattr(barrier, "MOST_STEPS", 2)
+    monkeypatch.setattr(interior_point, "MOST_STEPS", 2)
     for losses in ml.PortfolioLosses(rows), ml.SquaredLosses(rows, rows.sum(axis=1)):
         with pytest.raises(UncertifiedError, match="could not be certified"):
             losses.best_fixed(ml.PositiveBall(DIM, 1.5), [40])

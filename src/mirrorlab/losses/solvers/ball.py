@@ -3,7 +3,7 @@
 import numpy as np
 
 from mirrorlab.arguments import Array
-from mirrorlab.losses.solvers.wide import is_wide
+from mirrorlab.losses.solvers.gram import is_wide
 
 MOST_STEPS = 100
 LOST = 1e-15

@@ -9,9 +9,9 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.domains.projections.euclidean import project
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.solvers.certificate import certified, frank_wolfe_gap
-from mirrorlab.losses.solvers.labelled_rows import AIM, NEGLIGIBLE, TOLERANCE, LabelledRows, ridge
+from mirrorlab.losses.solvers.gram import cholesky, gram, is_wide
+from mirrorlab.losses.solvers.labelled_rows import AIM, NEGLIGIBLE, TOLERANCE, LabelledRows
 from mirrorlab.losses.solvers.squares import squares_minimizer
-from mirrorlab.losses.solvers.wide import is_wide
 
 MOST_STEPS = 200
 CHEAP = 10**7
@@ -77,12 +77,10 @@ class LogisticSolver:
             shift = np.sqrt(weights) * examples.labels / bends
         else:
             if self.root is None or examples.features.size * self.domain.dim < CHEAP:
-                hessian = examples.gram(weights)
-                hessian += np.diag(ridge(hessian.diagonal()))
-                self.root = np.linalg.cholesky(hessian, upper=True).astype(float)
+                self.root = cholesky(gram(examples.features, weights), 1e-13)
             root, shift = self.root, -np.linalg.solve(self.root.T, gradient / rounds)
         target = root @ self.x + shift
-        return squares_minimizer(root, target, self.domain, self.x, centred=True)[0] - self.x
+        return squares_minimizer(root, target, self.domain, self.x, AIM / 100)[0] - self.x
 
     def advance(
         self, examples: LabelledRows, step: Array, loss: float, promised: float

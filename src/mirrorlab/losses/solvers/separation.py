@@ -5,8 +5,8 @@ import numpy as np
 from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.losses.solvers.certificate import WAYS_FORWARD
+from mirrorlab.losses.solvers.gram import gram, is_wide
 from mirrorlab.losses.solvers.labelled_rows import LabelledRows
-from mirrorlab.losses.solvers.wide import is_wide
 
 SURE = 10.0
 """At a point that is all but best, a row that can be separated has at least this margin."""
@@ -39,8 +39,8 @@ def is_separable(examples: LabelledRows, low: float, high: float, x: Array) -> b
         rules = rises = examples.labels[:, None] * examples.features / norms
         bounds = -float(low == -np.inf), float(high == np.inf)
     else:  # Such a direction leaves the margins of the unsure rows as they are.
-        gram = examples.gram(unsure.astype(float))
-        values, vectors = np.linalg.eigh(gram / np.outer(norms, norms))
+        square = gram(examples.features, unsure.astype(float))
+        values, vectors = np.linalg.eigh(square / np.outer(norms, norms))
         if not (basis := vectors[:, values < DEPENDENT]).size:
             return False
         rises = examples.labels[~unsure, None] * (examples.features[~unsure] / norms) @ basis

@@ -1,7 +1,5 @@
 """The least sum of squares on each kind of domain."""
 
-from functools import partial
-
 import numpy as np
 
 from mirrorlab.arguments import Array
@@ -10,8 +8,9 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.solvers.active_set import BoundedSquares, nearest_in_hull
 from mirrorlab.losses.solvers.ball import squares_in_l2_ball
-from mirrorlab.losses.solvers.barrier import squares_on_ball
 from mirrorlab.losses.solvers.certificate import certified, frank_wolfe_gap, require_squarable
+from mirrorlab.losses.solvers.gram import is_wide
+from mirrorlab.losses.solvers.interior_point import CentralPath, is_point
 
 RELATIVE_GAP = 1e-10
 ROUNDING = 1e-14
@@ -40,9 +39,12 @@ def least_squares(matrix: Array, target: Array, domain: Domain, start: Array | N
 
 
 def squares_minimizer(
-    matrix: Array, target: Array, domain: Domain, start: Array, centred: bool = False
+    matrix: Array, target: Array, domain: Domain, start: Array, aim: float = np.inf
 ) -> tuple[Array, float]:
-    """The best point that the domain's method finds, and its gap, however large."""
+    """The best point that the domain's method finds, and its gap, however large.
+
+    An inexact method seeks the gap `aim`, if that is below the `tolerance`.
+    """
     if isinstance(domain, L1Ball) or (isinstance(domain, PositiveBall) and domain.p == 1):
         return on_polytope(matrix, target, domain, start)
     if isinstance(domain, L2Ball):
@@ -52,10 +54,26 @@ def squares_minimizer(
         # Columns of very different sizes defeat the SVD, but not the solver without bounds.
         free = BoundedSquares(matrix, target, -np.inf, np.inf).solve(start)
         return free if np.linalg.norm(free[0]) <= domain.radius else (x, gap)
-    x, gap = BoundedSquares(matrix, target, *domain.bounds).solve(start)
-    if isinstance(domain, PositiveBall) and (x**domain.p).sum() > 1:
-        enough = partial(tolerance, matrix, target)
-        return squares_on_ball(matrix, target, domain, start, enough, centred)
+    if isinstance(domain, PositiveBall) and not is_point(domain):
+        return on_curved_ball(matrix, target, domain, start, aim)
+    return BoundedSquares(matrix, target, *domain.bounds).solve(start)
+
+
+def on_curved_ball(
+    matrix: Array, target: Array, ball: PositiveBall, start: Array, aim: float
+) -> tuple[Array, float]:
+    """For any y, the gap is at most ½‖y − (z − Bx)‖² plus the Frank–Wolfe gap of −Bᵀy."""
+    # The enclosing box's best point may do. With many columns it is dear, and after a start on the
+    # sphere it is unlikely to.
+    if not (is_wide(matrix) and (start**ball.p).sum() > 1 - 1e-6):
+        start, gap = BoundedSquares(matrix, target, *ball.bounds).solve(start)
+        if (start**ball.p).sum() <= 1:
+            return start, gap
+    aim = min(aim, tolerance(matrix, target, start))
+    for x, y in CentralPath(matrix, target, ball, None).approach(aim):
+        gap = half_square(matrix @ x - target + y) + frank_wolfe_gap(ball, x, -y @ matrix)
+        if gap <= min(aim, tolerance(matrix, target, x)):
+            break
     return x, gap
 
 

@@ -6,11 +6,15 @@ from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.solvers.certificate import certified
-from mirrorlab.losses.solvers.labelled_rows import AIM, TOLERANCE, LabelledRows
-from mirrorlab.losses.solvers.primal_dual import hinge, interior_point
+from mirrorlab.losses.solvers.interior_point import CentralPath, is_point
+from mirrorlab.losses.solvers.labelled_rows import AIM, NEGLIGIBLE, TOLERANCE, LabelledRows
 
 BAND = 6.0
 """The first attempt keeps this many times √(d·new rounds) rows."""
+
+
+def hinge(times: Array, margins: Array) -> float:
+    return float(times @ np.maximum(1 - margins, 0))
 
 
 def least_hinge(examples: LabelledRows, domain: Domain, guess: Array, earlier: float) -> Optimum:
@@ -32,7 +36,7 @@ def least_hinge(examples: LabelledRows, domain: Domain, guess: Array, earlier: f
         else:
             kept[:] = True
         smaller = examples if kept.all() else merged(examples, kept, below)
-        x, bound = interior_point(smaller, domain)
+        x, bound = on_central_path(smaller, domain)
         margins = examples.margins(x)
         loss, crossed = hinge(times, margins), ~kept & (below != (margins < 1))
         if loss - bound <= AIM * rounds or not crossed.any():
@@ -54,3 +58,25 @@ def merged(examples: LabelledRows, kept: np.ndarray, below: np.ndarray) -> Label
         np.append(examples.labels[kept], np.ones(len(sides))),
         np.append(examples.times[kept], totals),
     )
+
+
+def on_central_path(examples: LabelledRows, domain: Domain) -> tuple[Array, float]:
+    """A point that is best or nearly so, and a lower bound on the least loss."""
+    (features, labels, times), aim = examples, AIM * examples.times.sum() / 2
+    if is_point(domain):
+        return domain.centre(), hinge(times, examples.margins(domain.centre()))
+    # A row's loss is the greatest y·(label − a·x) for y between 0 and times·label.
+    path = CentralPath(features, labels, domain, np.sort([0 * times, times * labels], axis=0))
+    best, least, bound = np.full(domain.dim, np.nan), np.inf, 0.0
+    for x, y in path.approach(aim):
+        if (loss := hinge(times, margins := examples.margins(x))) < least:
+            best, least = x, loss
+        if path.now.gap() < 100 * aim:
+            # For any pulls in [0, 1], the loss is above the plane Σ timesₜ·pullₜ·(1 − marginₜ).
+            pulls = np.minimum(y * labels / times, 1)
+            pulls[pulls < NEGLIGIBLE] = 0
+            height = float((times * pulls) @ (1 - margins))
+            bound = max(bound, height - examples.linear_gap(domain, x, pulls, aim))
+        if least - bound <= aim:
+            break
+    return best, bound
