@@ -10,12 +10,11 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.losses.base import Optimum
 from mirrorlab.losses.solvers.active_set import nearest_in_hull
 from mirrorlab.losses.solvers.certificate import certified, frank_wolfe_gap
+from mirrorlab.losses.solvers.gram import cholesky
 
 AIM, TOLERANCE = 1e-11, 1e-9
 """The gap per round at which the solver stops, and the most it accepts if it runs out of steps."""
 MOST_STEPS = 1000
-CHUNK = 2**16
-"""How many relatives are worked on at once."""
 
 
 class Market(NamedTuple):
@@ -41,69 +40,53 @@ class GrowthSolver:
     """Fully corrective Frank–Wolfe: add extreme points, and weigh them all by a Newton step.
 
     Only a matrix of the size of the mix is formed, so the dimension may be large. The mix is kept
-    from one call to the next. Its `atoms` are measured from the floor, which thus stays exact.
+    from one call to the next. Its `atoms` are measured from the floor, which thus stays exact,
+    and each has a row of `growths`.
     """
 
     def __init__(self, domain: Domain, vertex: Array) -> None:
         self.domain, self.floor = domain, domain.bounds[0]
         self.atoms, self.weights = vertex[None] - self.floor, np.ones(1)
 
-    def point(self, weights: Array) -> Array:
-        return self.floor + weights @ self.atoms
-
     def solve(self, market: Market, times: Array) -> Optimum:
         """Minimize −Σ timesₜ·log growthₜ(x), for whole numbers of times."""
-        rounds, growth = times.sum(), self.survive(market)
+        rounds, self.growths = times.sum(), market.growth(self.floor + self.atoms)
+        for _ in range(self.domain.dim + 1):  # First, no round may take all the wealth.
+            if not (is_ruin := self.weights @ self.growths <= 0).any():
+                break
+            self.mix_in(market, -market.slope(is_ruin.astype(float)), 1 / (len(self.atoms) + 1))
         for steps_left in reversed(range(MOST_STEPS)):
-            x, gradient = self.point(self.weights), -market.slope(times / growth)
+            x, growth = self.floor + self.weights @ self.atoms, self.weights @ self.growths
+            gradient = -market.slope(times / growth)
             gap = frank_wolfe_gap(self.domain, x, gradient)
             if not (AIM * rounds < gap < np.inf and steps_left):
                 break
             if gap > 4 * rounds:
                 # Some round nearly ruins x, and a Newton step would only double its growth.
-                self.add(self.domain.linear_minimizer(gradient)[None])
-                goal, length = one_hot(np.array(len(self.atoms) - 1), len(self.atoms)), 0.5 / rounds
-                goal_growth = market.growth(self.point(goal))
-            else:
-                self.add(self.entering(x, gradient))
-                narrow, vertices = self.held(market)
-                try:
-                    goal = self.newton_goal(narrow, vertices, times, growth)
-                except np.linalg.LinAlgError:  # Rounding has swamped the growths. The gap says so.
-                    break
-                goal_growth = narrow.growth(goal @ vertices)
-                length = step_length(goal_growth / growth - 1, times)
-            growth = (1 - length) * growth + length * goal_growth
+                self.mix_in(market, gradient, 0.5 / rounds)
+                continue
+            self.add(market, self.entering(x, gradient))
+            try:
+                goal = self.newton_goal(times, growth)
+            except np.linalg.LinAlgError:  # Rounding has swamped the growths. The gap says so.
+                break
+            length = step_length(goal @ self.growths / growth - 1, times)
             weights = (1 - length) * self.weights + length * goal
-            self.atoms, self.weights = self.atoms[weights > 0], weights[weights > 0]
+            held = weights > 0
+            self.atoms, self.growths = self.atoms[held], self.growths[held]
+            self.weights = weights[held]
         found = Optimum(-float(times @ np.log(growth)), x, gap)
         return certified(self.domain, found, TOLERANCE * rounds)
 
-    def held(self, market: Market) -> tuple[Market, Array]:
-        """The market and the mix's extreme points, cut down to the assets held if those are few."""
-        assets = np.flatnonzero(self.atoms.any(axis=0))
-        if self.floor > 0 or 8 * len(assets) > self.domain.dim:
-            return market, self.floor + self.atoms
-        return Market(market.relatives[:, assets], market.cash), self.atoms[:, assets]
-
-    def survive(self, market: Market) -> Array:
-        """Mix in extreme points until no round takes all the wealth, and return the growths."""
-        narrow, vertices = self.held(market)
-        growth = narrow.growth(self.weights @ vertices)
-        for _ in range(self.domain.dim + 1):
-            if growth.min() > 0:
-                break
-            self.add(
-                self.domain.linear_minimizer(-market.slope(np.where(growth > 0, 0.0, 1.0)))[None]
-            )
-            share = 1 / len(self.atoms)
-            self.weights = np.append((1 - share) * self.weights[:-1], share)
-            growth = market.growth(self.point(self.weights))
-        return growth
-
-    def add(self, vertices: Array) -> None:
+    def add(self, market: Market, vertices: Array) -> None:
         self.atoms = np.vstack([self.atoms, vertices - self.floor])
+        self.growths = np.vstack([self.growths, market.growth(vertices)])
         self.weights = np.append(self.weights, np.zeros(len(vertices)))
+
+    def mix_in(self, market: Market, gradient: Array, share: float) -> None:
+        """Give a share of the mix to the extreme point that is best for this gradient."""
+        self.add(market, self.domain.linear_minimizer(gradient)[None])
+        self.weights = np.append((1 - share) * self.weights[:-1], share)
 
     def entering(self, x: Array, gradient: Array) -> Array:
         """The best extreme point; on a simplex, the best few of the vertices that x lacks."""
@@ -117,18 +100,12 @@ class GrowthSolver:
             return np.vstack([vertices, np.full(len(x), self.floor)])  # Cash would do better.
         return vertices
 
-    def newton_goal(self, market: Market, vertices: Array, times: Array, growth: Array) -> Array:
+    def newton_goal(self, times: Array, growth: Array) -> Array:
         """The mix y that minimizes the second-order loss ½ Σ timesₜ·(growthₜ(y)/growthₜ − 2)²."""
-        size, step = len(self.atoms), max(CHUNK // max(vertices.shape), 64)
-        gram = np.zeros((size, size))
-        for first in range(0, len(growth), step):
-            rows = slice(first, first + step)
-            errors = Market(market.relatives[rows], market.cash).growth(vertices)
-            errors -= 2 * growth[rows]
-            errors *= np.sqrt(times[rows]) / growth[rows]
-            gram += errors @ errors.T
-        gram.flat[:: size + 1] *= 1 + 1e-15 * (30 + size)  # Rounding must not make it indefinite.
-        return nearest_in_hull(np.linalg.cholesky(gram, upper=True).astype(float), self.weights)[0]
+        errors = self.growths - 2 * growth
+        errors *= np.sqrt(times) / growth
+        root = cholesky(errors @ errors.T, 1e-15 * (30 + len(errors)))
+        return nearest_in_hull(root, self.weights)[0]
 
 
 def step_length(change: Array, times: Array) -> float:
