@@ -76,12 +76,19 @@ class Case(NamedTuple):
 
 @cache
 def at_own_step(algorithm: str, geometry: Geometry, box: Box, rounds: int) -> Case:
-    """At the step size that minimizes the algorithm's own formula, to two decimals of log₁₀ η."""
-    cells, powers = constants(geometry, box).geometry, np.linspace(-12, 1, 130_001)
-    potentials = cells.divergence(np.array(box.bounds), box.centre()[:1]).high
-    rates = rounds / 2 * bounds.kappa(cells, algorithm).max(axis=1)
-    formula = (np.outer(potentials, 10**-powers) + np.outer(rates, 10**powers)).max(axis=0)
-    return Case(geometry, box, portable(10 ** round(powers[formula.argmin()], 2)).item(), rounds)
+    """At the step size that minimizes the algorithm's own formula, to two decimals of log₁₀ η.
+
+    That is the larger of a/η + b·η for the two ends of the box. So it is least at the minimum of
+    one of them, or where they cross.
+    """
+    cells = constants(geometry, box).geometry
+    a = cells.divergence(np.array(box.bounds), box.centre()[:1]).high
+    b = rounds / 2 * bounds.kappa(cells, algorithm).max(axis=1)
+    with np.errstate(all="ignore"):
+        candidates = np.sqrt(np.append(a / b, -np.diff(a) / np.diff(b)))
+    etas = np.nan_to_num(candidates).clip(1e-12, 10)[:, None]
+    best = etas[(a / etas + b * etas).max(axis=1).argmin(), 0]
+    return Case(geometry, box, portable(10 ** np.log10(best).round(2)).item(), rounds)
 
 
 @dataclass(frozen=True)
