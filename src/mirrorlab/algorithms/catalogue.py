@@ -2,12 +2,10 @@
 
 from mirrorlab.algorithms.ftrl import FTRL
 from mirrorlab.algorithms.mirror_descent import MirrorDescent
-from mirrorlab.algorithms.overparameterized_gd import OverparameterizedGD
 from mirrorlab.algorithms.reparameterized_gd import ReparameterizedGD
 from mirrorlab.algorithms.rule import Rule
-from mirrorlab.geometry.base import Map
+from mirrorlab.geometry.base import Geometry, Map
 from mirrorlab.geometry.euclidean import Euclidean
-from mirrorlab.geometry.overparameterized import Overparameterized
 
 RULES: dict[str, Rule] = {"omd": MirrorDescent(), "ogd": ReparameterizedGD(), "ftrl": FTRL()}
 PAPER_ALGORITHMS = ("omd", "ogd")
@@ -15,7 +13,10 @@ PAPER_ALGORITHMS = ("omd", "ogd")
 
 def gradient_descent(geometry: Map) -> Rule:
     """The rule that "ogd" means for a geometry."""
-    if isinstance(geometry, Overparameterized):
+    if isinstance(geometry, Geometry) and geometry.parameters():
+        # It brings in the calculus of formulas, on which no other run should depend.
+        from mirrorlab.algorithms.overparameterized_gd import OverparameterizedGD
+
         return OverparameterizedGD.of(geometry)
     # With q(u) = u the two algorithms are one, and mirror descent's step is the shorter.
     return RULES["omd" if type(geometry) is Euclidean else "ogd"]

@@ -33,7 +33,8 @@ class OverparameterizedGD(Rule):
     """(η·g, w) ↦ w − η·g·∇q(w)."""
 
     @classmethod
-    def of(cls, geometry: Overparameterized) -> "OverparameterizedGD":
+    def of(cls, geometry: Geometry) -> "OverparameterizedGD":
+        assert isinstance(geometry, Overparameterized)
         q, names = geometry.expression, tuple(name for name, _ in geometry.initial)
         moved = [apply("-", w, apply("*", "η·g", derivative(q, w))) for w in names]
         descend = compile_expressions(moved, ["η·g", *names])
