@@ -3,6 +3,7 @@
 import shutil
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from mirrorlab.pipeline.config.plan import BuildPlan
@@ -11,6 +12,8 @@ from mirrorlab.pipeline.store.files import Digest
 from mirrorlab.pipeline.store.layout import outputs_of, record_file
 from mirrorlab.pipeline.store.originals import git
 from mirrorlab.pipeline.store.provenance import read_record
+
+_listed = cache(manifest.read)
 
 
 def lose_nothing(plan: BuildPlan, job: str, digest: Digest) -> None:
@@ -38,7 +41,7 @@ def _foreign(folder: Path, job: str, digest: Digest) -> Iterator[str]:
         written = file, digest(path := folder / file)
         if not path.exists() or (record and written in record["outputs"].items()):
             continue
-        listed = manifest.read(folder)
+        listed = _listed(folder)
         is_listed = job in listed and written in listed[job]["outputs"].items()
         if not (is_listed or (listed and file == manifest.FILE) or _is_in_git(path)):
             yield file
