@@ -133,9 +133,9 @@ def test_the_plane_maps_meet_assumption_1_and_have_the_potential_s_gradient(name
 def test_scipy_finds_the_nearest_point_of_a_convex_set(name):
     plane, random = plane_maps()[name], np.random.default_rng(0)
     points = plane.sample(150, random)
-    assert 0.2 < np.mean(np.min(plane.functions["margins"](points.T), axis=0) < 1e-8) < 0.8
+    assert 0.2 < np.mean(np.min(plane.of_u["margins"](points.T), axis=0) < 1e-8) < 0.8
     middles = (points[:, None] + points).reshape(-1, 2) / 2
-    assert np.min(plane.functions["margins"](middles.T)) > -1e-8
+    assert np.min(plane.of_u["margins"](middles.T)) > -1e-8
     for u in points[:40]:
         v = u + random.normal(0, 0.1, 2)
         nearest = plane.nearest(v, u)

@@ -19,7 +19,7 @@ from mirrorlab.specs.sequences import seed_for
 class RegretTheorem(Experiment):
     """Whole runs against Theorem B's closed forms, and single steps against Theorem A."""
 
-    algorithms = ("ogd", "mismatched")
+    algorithms = ("ogd",)
     long_names = GLOSSARY | {
         "map": "map q, with its regularizer and domain",
         "upper_bound": "closed form of Theorem B",
@@ -78,13 +78,17 @@ class RegretTheorem(Experiment):
         return {"steps": xr.Dataset(drawn, {"map": list(maps)})}
 
     def run(self, algorithm: str, losses: Bundle) -> Bundle:
-        from mirrorlab.experiments.regret_theorem.maps import plane_maps
+        """The control plays in the same job, so that SymPy takes the derivatives once."""
+        both = {"ogd": self.play(1.0, losses), "mismatched": self.play(MISMATCH, losses)}
+        return {name: by_algorithm(both, name) for name in ("runs", "steps")}
 
-        factor = MISMATCH if algorithm == "mismatched" else 1.0
+    def play(self, factor: float, losses: Bundle) -> Bundle:
+        """With steps that are `factor` times as long as Assumption 1 asks."""
+        from mirrorlab.experiments.regret_theorem.maps import plane_maps
 
         def largest_share(name: str, eta: float) -> float:
             plane, drawn = plane_maps()[name], losses["steps"].sel(map=name)
-            comparators = np.transpose(plane.functions["q"](drawn.u.values.T))
+            comparators = np.transpose(plane.of_u["q"](drawn.u.values.T))
             steps = zip(drawn.u.values, drawn.gradient.values, strict=True)
             return max(plane.share_of_allowance(u, g, comparators, eta, factor) for u, g in steps)
 
@@ -102,4 +106,4 @@ class RegretTheorem(Experiment):
         }
 
     def check(self, losses: Bundle, runs: dict[str, Bundle]) -> Bundle:
-        return {name: by_algorithm(runs, name) for name in ("runs", "steps")}
+        return runs["ogd"]

@@ -20,6 +20,12 @@ SEGMENT = np.linspace(0, 1, 9)[:, None]
 """Where ∇²Φ is measured, between the ends of a step."""
 
 
+def in_numpy(vectors: list[sympy.Matrix], **forms: object) -> dict[str, Callable[..., Array]]:
+    """Each form as a function of these vectors."""
+    arguments = list(map(list, vectors))
+    return {key: sympy.lambdify(arguments, form, "numpy", cse=True) for key, form in forms.items()}
+
+
 @dataclass(frozen=True)
 class PlaneMap:
     """A map q and a regularizer R in two dimensions, on the K where no `margins` is negative."""
@@ -40,24 +46,19 @@ class PlaneMap:
         return self.composed(regularizer.jacobian(X) @ (X - C) - regularizer)
 
     @cached_property
-    def functions(self) -> dict[str, Callable[..., Array]]:
+    def of_u(self) -> dict[str, Callable[..., Array]]:
         margins = self.composed(sympy.Matrix(self.margins))
-        of_u = {"q": list(self.q), "jacobian": self.q.jacobian(U)}
-        of_u |= {"margins": list(margins), "normals": margins.jacobian(U)}
-        of_both = {
-            "potential": self.potential[0],
-            "hessian": list(sympy.hessian(self.potential, U)),
-        }
-        return {
-            name: sympy.lambdify(
-                [list(U), list(C)][: 1 + (name in of_both)], each, "numpy", cse=True
-            )
-            for name, each in (of_u | of_both).items()
-        }
+        forms = {"q": list(self.q), "jacobian": self.q.jacobian(U)}
+        return in_numpy([U], **forms, margins=list(margins), normals=margins.jacobian(U))
+
+    @cached_property
+    def of_u_and_c(self) -> dict[str, Callable[..., Array]]:
+        hessian = list(sympy.hessian(self.potential, U))
+        return in_numpy([U, C], potential=self.potential[0], hessian=hessian)
 
     def nearest(self, v: Array, near: Array) -> Array:
         """The point of K′ nearest to v, sought from a point of K′ that is `near`."""
-        margins, normals = self.functions["margins"], self.functions["normals"]
+        margins, normals = self.of_u["margins"], self.of_u["normals"]
         if min(margins(v)) >= 0:
             return v
         scale = np.linalg.norm(near - v)  # The unknown is (u − v)/scale.
@@ -94,7 +95,7 @@ class PlaneMap:
         Λ is the largest ‖∇²Φ‖ along the step, which is no more than that on K′. The step is
         `factor` times as long as Assumption 1 asks.
         """
-        call, c = self.functions, comparators.T
+        call, c = self.of_u | self.of_u_and_c, comparators.T
         move = eta * gradient @ call["jacobian"](u)
         after = self.nearest(u - factor * move, u)
         rise = call["potential"](after, c) - call["potential"](u, c)
