@@ -62,13 +62,14 @@ class Chain:
         """The problems of each link that has any, by its first output."""
         return {link.outputs[0]: link.problems for link in self.links if link.problems}
 
-    def describe(self) -> str:
+    def describe(self, with_settings: bool = True) -> str:
         lines = []
         for link in self.links:
             lines.append(f"{'✗' if link.problems else '✓'} {link.outputs[0]}")
             facts = [*_facts(link.record)] if link.record else []
             for label, text in [*facts, *(("BROKEN", problem) for problem in link.problems)]:
-                lines.append(f"    {label:<10} {text}".replace("\n", "\n" + " " * 15))
+                if with_settings or label != "settings":
+                    lines.append(f"    {label:<10} {text}".replace("\n", "\n" + " " * 15))
         return "\n".join(lines)
 
 

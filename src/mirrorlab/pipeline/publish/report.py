@@ -80,7 +80,7 @@ class ReportPages:
             tables=self._tables(name),
             code=self._code(name, chain),
             settings=as_yaml(plan.requests[f"losses/{name}"].recorded_parameters()["settings"]),
-            trace=chain.describe(),
+            trace=chain.describe(with_settings=False),
         )
         return raw(page)
 
