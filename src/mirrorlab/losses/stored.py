@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -36,13 +36,6 @@ def write_gradient(run: Run, factor: Pack, row: Array) -> None:
 Rounds = NDArray[np.int64]
 
 
-class Tally(NamedTuple):
-    """The rows that were played since the last horizon, and how many times each."""
-
-    rows: slice
-    times: Array
-
-
 def plays(rows: int, t: int) -> Array:
     """How many times each of so many rows has been played after t rounds."""
     times = np.full(rows, float(t // rows))
@@ -57,13 +50,14 @@ class Stored(Oracle):
     def minimize(self, domain: Domain, rounds: Rounds) -> Iterator[Optimum]:
         """The best point at each rising horizon. Past the last row, the rows begin again."""
 
-    def tallies(self, rounds: Rounds) -> Iterator[Tally]:
+    def tallies(self, rounds: Rounds) -> Iterator[tuple[slice, Array]]:
+        """At each horizon, the rows that were played since the last, and how many times each."""
         size = self.rounds
         for before, now in pairwise([0, *rounds]):
             if now <= size:
-                yield Tally(slice(before, now), np.ones(now - before))
+                yield slice(before, now), np.ones(now - before)
             else:
-                yield Tally(slice(0, size), plays(size, now) - plays(size, before))
+                yield slice(0, size), plays(size, now) - plays(size, before)
 
     def best_fixed(self, domain: Domain, rounds: ArrayLike) -> BestFixed:
         return self.best_after(domain, self.horizons(rounds))
