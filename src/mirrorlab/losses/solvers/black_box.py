@@ -16,7 +16,7 @@ from mirrorlab.losses.base import BestFixed, Optimum
 from mirrorlab.losses.solvers.certificate import WAYS_FORWARD, UncertifiedError, certified
 from mirrorlab.losses.solvers.convexity import probes, require_convex
 from mirrorlab.losses.solvers.nearest import nearest
-from mirrorlab.losses.solvers.tangents import Envelope, Tangent
+from mirrorlab.losses.solvers.tangents import Tangent, halve_gap
 
 Total = Callable[[Array, int, int], tuple[float, Array]]
 """(x, s, t) gives the loss of x in rounds s + 1 to t, and its gradient."""
@@ -129,27 +129,13 @@ class CuttingSearch:
         return curvature
 
     def cut(self) -> None:
-        """Evaluate where the planes' envelope is lowest, until it meets the best value.
-
-        The search keeps within a `reach` of the best point, which follows the steps that succeed.
-        """
-        envelope, reach = Envelope(self.domain), min(np.ptp(self.domain.bounds), FIRST_WIDTH)
-        promised = 1e5 * self.sought
-        for _ in range(CUTS + 20 * self.domain.dim):
-            here = self.best
-            goal, model = envelope.lowest(self.planes, here, reach, max(promised, self.sought))
-            self.bound = max(self.bound, model.least(self.domain))
-            promised, distance = here.value - model.height(goal), np.abs(goal - here.x).max()
-            if self.is_done or any(np.array_equal(goal, plane.x) for plane in self.planes):
+        """Evaluate wherever the planes allow a much lower value, until they allow none."""
+        for _ in range(CUTS + 40 * self.domain.dim):
+            if self.is_done:
                 break
-            if not (new := self.towards(goal, falling=False)[0]):
+            goal, self.bound = halve_gap(self.planes, self.domain, self.best, self.bound)
+            if goal is not None and not self.towards(goal, falling=False)[0]:
                 break
-            if new is self.best:
-                reach = max(reach, 4 * distance)
-            elif new.value - here.value > 4 * max(promised, self.sought):
-                reach = distance / 4
-            else:
-                reach = min(reach, 16 * distance)
 
 
 def flat(x: Array) -> Tangent:

@@ -71,6 +71,7 @@ class CentralPath:
             row_loss = np.mean(y**2)
         else:
             y, row_loss = limits.mean(axis=0), np.ptp(limits, axis=0).mean()
+        # The multipliers start at the size of the forces that they may have to balance.
         room = np.abs(z[0] - ends).max(where=np.isfinite(ends), initial=0)
         force = np.abs(y @ matrix) + row_loss / (1 + np.abs(z) + room)
         price = force.mean() * high * (1 + domain.dim**0.5) if rule else 0.0
@@ -123,7 +124,10 @@ class CentralPath:
         self.now = now.moved(change, length)
 
     def linearized(self, violation: float, normal: Array, bend: Array) -> Callable[[Array], State]:
-        """Newton's step, as a function of the products of slack and multiplier that it aims at."""
+        """Newton's step, as a function of the products of slack and multiplier that it aims at.
+
+        A bound adds its multiplier over its slack to the stiffness of its unknown, and pushes it.
+        """
         now, (z, y, price) = self.now, self.parts(self.now.unknowns)
         shortfall = self.targets - self.matrix @ z - self.kappa * y
         forces = np.concatenate([y @ self.matrix - price * normal, shortfall, [violation]])

@@ -6,11 +6,11 @@ import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
-from mirrorlab.domains.projections.euclidean import project
+from mirrorlab.losses.solvers.interior_point import CentralPath
 
-MOST_FACETS = 30
-"""How many planes may be added at a time to close in on a curved domain."""
 ROUNDING = 1e-15
+MISS = 0.1
+"""A level may be missed by this share of the way down to it."""
 
 
 class Tangent(NamedTuple):
@@ -30,51 +30,25 @@ class Tangent(NamedTuple):
         return self.height(domain.linear_minimizer(self.gradient))
 
 
-class Envelope:
-    """Kelley's model: the highest of some tangent planes, over a polytope that holds the domain."""
+def halve_gap(
+    planes: list[Tangent], domain: Domain, best: Tangent, bound: float
+) -> tuple[Array | None, float]:
+    """A point at which all planes are halfway down from `best` to `bound`, and a new bound.
 
-    def __init__(self, domain: Domain) -> None:
-        self.domain = domain
-        self.facets: list[Array] = []
-        """Normals n of half-spaces n·x ≤ 1."""
-
-    def lowest(
-        self, planes: list[Tangent], best: Tangent, reach: float, unit: float
-    ) -> tuple[Array, Tangent]:
-        """A point near the model's minimum within `reach` of `best`, and the model's plane there.
-
-        That plane is a mixture of the others, so it is below the function however inexact the
-        linear program that picks it. Heights are measured from `best`, in units of `unit`.
-        """
-        from scipy.optimize import linprog
-
-        domain, rule = self.domain, self.domain.constraint
-        slopes = np.array([plane.gradient for plane in planes])
-        heights = np.array([plane.height(best.x) for plane in planes])
-        # A plane that stays under another throughout the reach would only spoil the scaling.
-        rises = reach * np.abs(slopes).sum(axis=1)
-        counts = heights + rises >= (heights - rises).max()
-        slopes, heights = slopes[counts], heights[counts]
-        below = np.column_stack([slopes * reach / unit, -np.ones(len(slopes))])
-        bounds = [*((np.array(domain.bounds) - best.x[:, None]) / reach).clip(-1, 1), (None, None)]
-        objective = np.append(np.zeros(domain.dim), 1)
-        level = {"A_eq": [1 - objective], "b_eq": [0]} if rule and rule.equality else {}
-        for _ in range(MOST_FACETS):
-            facets = np.reshape(self.facets, (-1, domain.dim))
-            rows = np.vstack([below, np.pad(facets * np.ptp(domain.bounds), [(0, 0), (0, 1)])])
-            room = np.maximum(1 - facets @ best.x, 0) * np.ptp(domain.bounds) / reach
-            limits = np.append((best.value - heights) / unit, room)
-            found = linprog(objective, rows, limits, bounds=bounds, **level)
-            if not found.success:
-                return best.x, best
-            y = best.x + reach * found.x[:-1]
-            if not rule:
-                break
-            norm, radius = np.linalg.norm(y, rule.p), rule.level ** (1 / rule.p)
-            if norm <= radius + 1e-7 * reach:
-                break
-            self.facets.append(np.sign(y) * np.abs(y / norm) ** (rule.p - 1) / radius)
-        weights = np.maximum(-found.ineqlin.marginals[: len(slopes)], 0)
-        weights /= weights.sum()
-        mixture = Tangent(best.x, weights @ heights, weights @ slopes)
-        return project(domain, y[None])[0], mixture
+    Their excesses over that level are hinge losses. If those can be 0, the central path leads to
+    the middle of where they are. If not, there is no point, and y mixes the planes into one that
+    is above the level. Any mixture is below the function, however inexact y may be.
+    """
+    drop = (best.value - bound) / 2
+    slopes = np.array([plane.gradient for plane in planes])
+    heights = np.array([plane.height(best.x) for plane in planes])
+    excesses = (heights - (best.value - drop) - slopes @ best.x) / drop
+    limits = np.outer([0.0, 1.0], np.ones(len(planes)))
+    for x, y in CentralPath(-slopes / drop, excesses, domain, limits).approach(MISS / 100):
+        weights = y.clip(1e-300) / y.clip(1e-300).sum()
+        bound = max(bound, Tangent(best.x, weights @ heights, weights @ slopes).least(domain))
+        if best.value - bound < (1 + MISS) * drop:
+            return None, bound
+        if (excesses + slopes @ x / drop).max() < MISS:
+            break
+    return x, bound
