@@ -44,14 +44,17 @@ class Rescale(Clip):
     """Whether the state may keep its scale, as no later step depends on that."""
 
     @kernel
-    def has_edge(self) -> bool:
-        """Whether x = 0 has a finite state, which a step can pass."""
-        return False
+    def place(self, run: Run, i: int, z: Pack) -> Pack:
+        """Take z for the unprojected state, and return the unprojected point y ≥ 0."""
+        y = self.coordinates.point(z)
+        store(run.state, i, z)
+        store(run.point, i, y)
+        return y
 
     @kernel
-    def weight(self, z: Pack) -> Pack:
-        """The unprojected point y ≥ 0."""
-        return self.coordinates.point(z)
+    def weight(self, run: Run, i: int) -> Pack:
+        """That y again."""
+        return load(run.point, i)
 
     @kernel
     def scaled(self, z: Pack, scale: Pack) -> Pack:
@@ -68,22 +71,11 @@ class Rescale(Clip):
     @interleaves
     @kernel
     def enforce_bounds(self, run: Run, step: Step) -> None:
-        masses, least = no_sum(run.dim), spread(np.inf)
+        masses = no_sum(run.dim)
         for i in packs(run.dim):
             z = np.where(inside(i, run.dim), step.unprojected(run, i), -np.inf)
             masses += self.place(run, i, z)
-            least = np.where(inside(i, run.dim) & (z < least), z, least)
-        if self.has_edge():
-            store(run.target, 0, least)  # So that a deferring run clips only when it must.
         store(run.scratch, 0, each_total(masses, run.dim))
-
-    @kernel
-    def place(self, run: Run, i: int, z: Pack) -> Pack:
-        """Take z for the unprojected state, and return its y."""
-        y = self.weight(z)
-        store(run.state, i, z)
-        store(run.point, i, y)
-        return y
 
     @interleaves
     @kernel
@@ -94,9 +86,7 @@ class Rescale(Clip):
             mass = self.normalize(run, is_extreme)
         elif self.defers:
             for i in packs(run.dim):
-                store(run.point, i, load(run.point, i) * (1.0 / mass))
-            if self.has_edge() and not every(load(run.target, 0) >= self.low):
-                self.clip(run)
+                store(run.point, i, self.weight(run, i) * (1.0 / mass))
             return
         scale = spread(1.0)
         if self.equality or not every(~(mass > 1.0)):
@@ -104,16 +94,12 @@ class Rescale(Clip):
         if self.floor > 0.0:
             scale = self.respect_floor(run, scale)
         stays = (scale == 1.0) | ~is_extreme if self.defers else scale == 1.0
+        for i in packs(run.dim):
+            store(run.point, i, at_least(self.weight(run, i) * scale, self.floor))
         if not every(stays):
             for i in packs(run.dim):
                 z = load(run.state, i)
                 store(run.state, i, np.where(stays, z, self.scaled(z, scale)))
-        self.clip(run)
-        for i in packs(run.dim):
-            store(run.point, i, at_least(load(run.point, i) * scale, self.floor))
-
-    @kernel
-    def clip(self, run: Run) -> None:
         for i in packs(run.dim):
             store(run.state, i, at_least(load(run.state, i), self.low))
 
@@ -142,7 +128,7 @@ class Rescale(Clip):
         while True:
             counts, masses = no_sum(run.dim), no_sum(run.dim)
             for i in packs(run.dim):
-                y = load(run.point, i)
+                y = self.weight(run, i)
                 is_free = y * scale > self.floor
                 counts += np.where(is_free, 1.0, 0.0)
                 masses += np.where(is_free, y, 0.0)
@@ -158,12 +144,17 @@ class ParameterRescale(Rescale):
     """For the state u = 2√x."""
 
     @kernel
-    def has_edge(self) -> bool:
-        return True
+    def place(self, run: Run, i: int, z: Pack) -> Pack:
+        """Where a step passes u = 0, `point` keeps that negative u until the projection ends."""
+        u = np.maximum(z, 0.0)
+        y = self.coordinates.point(u)
+        store(run.state, i, u)
+        store(run.point, i, np.where(z < 0.0, z, y))
+        return y
 
     @kernel
-    def weight(self, z: Pack) -> Pack:
-        return self.coordinates.point(np.maximum(z, 0.0))
+    def weight(self, run: Run, i: int) -> Pack:
+        return np.maximum(load(run.point, i), 0.0)
 
     @kernel
     def scaled(self, z: Pack, scale: Pack) -> Pack:
@@ -176,15 +167,16 @@ class ParameterRescale(Rescale):
         With no positive u, the nearest point is the vertex of the first that is largest.
         """
         for i in packs(run.dim):
+            store(run.target, i, load(run.state, i) + np.minimum(load(run.point, i), 0.0))
             is_positive = load(run.state, i) > 0.0
             store(run.scratch, i, np.where(is_positive, -load(run.depth, i), -np.inf))
         least_depth = -self.peak(run, run.scratch)
         for i in packs(run.dim):
             is_highest = load(run.scratch, i) == -least_depth
-            store(run.scratch, i, np.where(is_highest, load(run.state, i), -np.inf))
+            store(run.scratch, i, np.where(is_highest, load(run.target, i), -np.inf))
         peak, first = self.peak(run, run.scratch), spread(np.inf)
         for i in packs(run.dim):
-            first = np.minimum(first, np.where(load(run.state, i) == peak, lanes(i), np.inf))
+            first = np.minimum(first, np.where(load(run.target, i) == peak, lanes(i), np.inf))
         first = -each_largest(-first, run.dim)
         for i in packs(run.dim):
             u, depth = self.divided(load(run.state, i), load(run.depth, i) - least_depth, peak)
