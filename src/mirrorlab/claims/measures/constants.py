@@ -30,18 +30,26 @@ class Constants:
     domain: Domain
 
     @cached_property
+    def derivatives(self) -> dict[str, float]:
+        """The `parts` that are functions of q′ and q″ at one point."""
+        supremum = self.geometry.supremum
+        return {
+            "R‴": supremum(lambda q: q.bend / q.slope**4 * 2.0),
+            "(q⁻¹)′": supremum(lambda q: q.slope**-1),
+            "(q⁻¹)″": supremum(lambda q: q.bend / q.slope**2 / q.slope),
+        }
+
+    @cached_property
     def parts(self) -> dict[str, float]:
         """The supremum on K of each quantity that Assumption 2 bounds by G."""
-        supremum, x = self.geometry.supremum, self.geometry.cells.x
+        x = self.geometry.cells.x
         c = comparators(self.domain)[:, None]
         slopes = np.maximum(x.high - c, c - x.low) * (self.geometry.cells.slope**-2).high
         links = (self.geometry.link(x) ** 2).high[None]
         return {
             "q′": self.steepest,
             "∇R": relaxed(self.domain, x, links).value ** 0.5,
-            "R‴": supremum(lambda q: q.bend / q.slope**4 * 2.0),
-            "(q⁻¹)′": supremum(lambda q: q.slope**-1),
-            "(q⁻¹)″": supremum(lambda q: q.bend / q.slope**2 / q.slope),
+            **self.derivatives,
             "∇D_R(x‖·)": relaxed(self.domain, x, slopes**2).value ** 0.5,
         }
 
@@ -84,8 +92,11 @@ class Constants:
 
     @property
     def met(self) -> bool:
-        """Whether the geometry and the domain meet Assumptions 2 and 3."""
-        return bool(np.isfinite([self.G, self.D]).all())
+        """Whether the geometry and the domain meet Assumptions 2 and 3.
+
+        K is bounded, so a bound on R″ = 1/q′² makes D and the other parts of G finite too.
+        """
+        return bool(np.isfinite([self.steepest, *self.derivatives.values()]).all())
 
     def step_scale(self, gradient: float) -> float:
         """The c for which η = c/√T minimizes OMD's bound D₁/η + ηG_F²T/(2μ); 1/G_F if that is ∞."""

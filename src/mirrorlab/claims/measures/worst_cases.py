@@ -164,7 +164,7 @@ def meets_assumptions(setting: Problem) -> bool:
     """Assumption 1 also asks for a convex K′, which a curved q denies to the true simplex."""
     geometry, domain = setting.build()
     found, rule = constants(geometry, domain), domain.constraint
-    return found.met and not (rule and rule.equality and found.parts["R‴"] > 1e-9)
+    return found.met and not (rule and rule.equality and found.derivatives["R‴"] > 1e-9)
 
 
 def rounded_up(bound: float) -> float:
