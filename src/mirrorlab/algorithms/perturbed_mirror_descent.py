@@ -20,7 +20,16 @@ from mirrorlab.domains.base import Domain
 from mirrorlab.domains.projections.clip import Clip, Step
 from mirrorlab.domains.projections.euclidean import euclidean
 from mirrorlab.kernels.batch import Batch, Run, packs
-from mirrorlab.kernels.simd import inside, kernel, load, load_row, spread, store, total
+from mirrorlab.kernels.simd import (
+    inside,
+    kernel,
+    kernel_class,
+    load,
+    load_row,
+    spread,
+    store,
+    total,
+)
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MIXER, SECOND_MIXER = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
@@ -63,7 +72,7 @@ class Perturbation:
         return PerturbedUpdate(update, euclidean(domain), np.array(sizes), *direction, start)
 
 
-@dataclass(frozen=True)
+@kernel_class
 class PerturbedUpdate(Update, Step):
     mirror_descent: RuleUpdate
     projection: Clip

@@ -9,6 +9,7 @@ from mirrorlab.algorithms.rule import Rule
 from mirrorlab.algorithms.update import Frame, RuleUpdate
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import GRADIENT, POINT, STATE
+from mirrorlab.kernels.simd import kernel_class
 
 
 @dataclass
@@ -66,7 +67,7 @@ class ParameterRun(PlainRun):
         return self.geometry.named(self.u) | super().named()
 
 
-@dataclass(frozen=True)
+@kernel_class
 class PlainUpdate(RuleUpdate):
     """Its compiled half only projects, once each of `runs` has stepped."""
 

@@ -1,7 +1,5 @@
 """Applies a rule to every run of a batch, in compiled code."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mirrorlab.algorithms.rule import Rule
@@ -18,6 +16,7 @@ from mirrorlab.kernels.simd import (
     fetch_announced,
     inside,
     kernel,
+    kernel_class,
     load,
     offset,
     spread,
@@ -26,7 +25,7 @@ from mirrorlab.kernels.simd import (
 from mirrorlab.kernels.structs import flatten
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Update:
     """The half of a round that follows the loss. This one leaves the runs as they are."""
 
@@ -43,7 +42,7 @@ class Update:
         return True
 
 
-@dataclass(frozen=True)
+@kernel_class
 class RuleUpdate(Update):
     """A rule's step, and then its projection."""
 
@@ -72,7 +71,7 @@ class RuleUpdate(Update):
         return self.projection.is_feasible(batch)
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Frame:
     """The state as a rule sees it is sign·(z + shift), for the projection's z."""
 
@@ -96,7 +95,7 @@ class Frame:
         return self.sign * seen - self.shift
 
 
-@dataclass(frozen=True)
+@kernel_class
 class RuleCall:
     rule: Rule
     geometry: Map
@@ -109,7 +108,7 @@ class RuleCall:
         return (returned,) if len(kept) == 0 else returned
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Remembering:
     """Hands a call one more of the run's vectors. A tuple's length is part of its type."""
 
@@ -123,7 +122,7 @@ class Remembering:
         return returned[:-1]
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Framed:
     call: "Call"
     frame: Frame
@@ -137,7 +136,7 @@ class Framed:
 Call = RuleCall | Remembering | Framed
 
 
-@dataclass(frozen=True)
+@kernel_class
 class RuleStep(Step):
     call: Call
 

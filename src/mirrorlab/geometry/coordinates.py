@@ -5,13 +5,12 @@ needs to know of an algorithm.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 
 from mirrorlab.geometry.base import Geometry
-from mirrorlab.kernels.simd import Pack, kernel
+from mirrorlab.kernels.simd import Pack, kernel, kernel_class
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Coordinates(ABC):
     geometry: Geometry
 

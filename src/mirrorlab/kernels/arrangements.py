@@ -1,6 +1,5 @@
 """Faster ways to hold a batch during the round loop. Each gives the same results, to the bit."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from mirrorlab.arguments import Array
@@ -12,6 +11,7 @@ from mirrorlab.kernels.simd import (
     inside,
     interleaved,
     kernel,
+    kernel_class,
     load,
     load_row,
     offset,
@@ -72,7 +72,7 @@ class OnStack(Batch):
             store(destination, i, load(source, i))
 
 
-@dataclass(frozen=True, eq=False)
+@kernel_class
 class Interleaved(Batch):
     """Up to `LANES` runs as one, in which a pack holds the same coordinate of each.
 

@@ -1,14 +1,13 @@
 """The working memory of several runs that advance side by side."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
 from mirrorlab.arguments import Array
-from mirrorlab.kernels.simd import LANES, Pack, kernel, lanes, numbers, offset
+from mirrorlab.kernels.simd import LANES, Pack, kernel, kernel_class, lanes, numbers, offset
 
 STATE, POINT, GRADIENT, MEMORY, TARGET, SCRATCH, DEPTH, VECTORS = range(8)
 """The places of a run's vectors, and their number before any of the rule's."""
@@ -80,7 +79,7 @@ def packs(dim: int) -> range:
     return range(0, (numbers(dim) + LANES - 1) & -LANES, LANES)
 
 
-@dataclass(frozen=True, eq=False)
+@kernel_class
 class Batch:
     """The step sizes, and then the vectors of `Run` with one row a run.
 

@@ -11,8 +11,9 @@ compiled results do not depend on the processor.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from types import FunctionType
-from typing import Any, TypeGuard, TypeVar
+from typing import Any, TypeGuard, TypeVar, dataclass_transform
 
 import numpy as np
 
@@ -25,12 +26,22 @@ Pack = Any
 """A pack in compiled code; a NumPy array or a number outside it."""
 
 Function = TypeVar("Function", bound=Callable[..., object])
+Class = TypeVar("Class", bound=type)
 
 
 def kernel(function: Function) -> Function:
     """Let compiled code call this function or method. It stays callable from Python."""
     vars(function)["is_kernel"] = True
     return function
+
+
+@dataclass_transform()
+def kernel_class(kind: Class) -> Class:
+    """A dataclass that only holds its kernels' data, and so is quick to import.
+
+    Generating methods to freeze, compare and print these would be a sixth of a job's imports.
+    """
+    return dataclass(eq=False, repr=False)(kind)  # type: ignore[return-value]
 
 
 def interleaves(function: Function) -> Function:

@@ -12,7 +12,17 @@ from mirrorlab.algorithms.update import Update
 from mirrorlab.arguments import Array, array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Batch, Run, packs
-from mirrorlab.kernels.simd import Pack, kernel, load, load_row, offset, spread, store, total
+from mirrorlab.kernels.simd import (
+    Pack,
+    kernel,
+    kernel_class,
+    load,
+    load_row,
+    offset,
+    spread,
+    store,
+    total,
+)
 from mirrorlab.kernels.structs import flatten
 from mirrorlab.learners.errors import DivergenceError
 from mirrorlab.learners.records import Records
@@ -22,7 +32,7 @@ from mirrorlab.losses.adversary import Adversary
 from mirrorlab.losses.base import BestFixed, Losses, Oracle
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Comparator(Update):
     """As an update, it moves one run along its points."""
 

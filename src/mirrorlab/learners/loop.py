@@ -1,6 +1,6 @@
 """The round loop: observe a loss, record, update."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from typing import Any
 
@@ -9,14 +9,14 @@ import numpy as np
 from mirrorlab.algorithms.update import Update
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import Batch
-from mirrorlab.kernels.simd import LANES, every, kernel, load, on_stack, spread, store
+from mirrorlab.kernels.simd import LANES, every, kernel, kernel_class, load, on_stack, spread, store
 from mirrorlab.learners.records import Records
 from mirrorlab.learners.step_sizes import StepSizes
 
 PENDING_RANGE = 1e50
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Loop:
     """Up to `LANES` runs that take each round together. A copy of it plays each block of losses."""
 

@@ -1,6 +1,6 @@
 """Which rounds a run records, and what it keeps of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from mirrorlab.arguments import Array, array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import Batch, packs
-from mirrorlab.kernels.simd import kernel, load, offset, store_row
+from mirrorlab.kernels.simd import kernel, kernel_class, load, offset, store_row
 
 DEFAULT_RECORDS = 100
 RECORD_LIMIT = 4 * 2**30
@@ -44,7 +44,7 @@ def recorded_rounds(record: str | ArrayLike | None, rounds: int, width: int) -> 
     return np.arange(1, rounds + 1) if marks is None else np.union1d(marks, rounds).astype(np.int64)
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Records:
     """What is kept of the runs at the rounds `marks`, which end with a 0."""
 

@@ -6,7 +6,6 @@ is kept, and the checks are compiled. Whatever is not plainly valid is declined,
 
 from collections.abc import Hashable
 from contextvars import copy_context
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeGuard
 
@@ -20,7 +19,7 @@ from mirrorlab.domains.projections.region import Region
 from mirrorlab.geometry.base import Map
 from mirrorlab.kernels.batch import Batch, packs
 from mirrorlab.kernels.program import Program
-from mirrorlab.kernels.simd import every, kernel, load, spread, store
+from mirrorlab.kernels.simd import every, kernel, kernel_class, load, spread, store
 from mirrorlab.kernels.snapshot import Reader
 from mirrorlab.kernels.structs import fingerprint, flatten
 from mirrorlab.learners.errors import DivergenceError, refuse_round
@@ -38,7 +37,7 @@ def is_short_vector(value: object) -> TypeGuard[Array]:
     return value.ndim == 1 and value.dtype == float and len(value) <= MOST_COORDINATES
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Admission:
     """Checks the arguments that were written to a batch of one run, and makes it a fresh one."""
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import field
 from threading import Lock
 from typing import TypeAlias
 
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mirrorlab.arguments import Array, array
-from mirrorlab.kernels.simd import kernel
+from mirrorlab.kernels.simd import kernel, kernel_class
 
 Schedule: TypeAlias = Callable[[Array], ArrayLike]
 Eta: TypeAlias = ArrayLike | Schedule | Sequence[Schedule]
@@ -23,7 +23,7 @@ LONG_LIST = 30
 """From this many rounds on, a list with a step size for each round is likely a schedule."""
 
 
-@dataclass(frozen=True)
+@kernel_class
 class StepSizes:
     """A constant step size for each run."""
 
@@ -46,7 +46,7 @@ class StepSizes:
         return {}
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Schedules(StepSizes):
     """The step after round t uses ηₜ."""
 

@@ -1,7 +1,5 @@
 """Steps a batch one round a call, by a compiled rule or a plain one."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mirrorlab.algorithms.plain_update import PlainUpdate
@@ -10,11 +8,11 @@ from mirrorlab.arguments import Array
 from mirrorlab.domains.base import Domain
 from mirrorlab.kernels.batch import SCRATCH, Batch, packs
 from mirrorlab.kernels.program import Program
-from mirrorlab.kernels.simd import every, inside, kernel, load, store
+from mirrorlab.kernels.simd import every, inside, kernel, kernel_class, load, store
 from mirrorlab.learners.errors import refuse_round
 
 
-@dataclass(frozen=True)
+@kernel_class
 class CheckedUpdate:
     update: Update
     batch: Batch

@@ -17,6 +17,7 @@ from mirrorlab.kernels.simd import (
     each_total,
     interleaves,
     kernel,
+    kernel_class,
     load,
     load_row,
     no_sum,
@@ -33,7 +34,7 @@ BLOCK = 16
 """So many rows are added in registers."""
 
 
-@dataclass(frozen=True)
+@kernel_class
 class RunningSums:
     """Writes the sum of the rows before each of the rising `ends`."""
 

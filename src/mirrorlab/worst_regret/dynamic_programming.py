@@ -9,14 +9,13 @@ each gradient, and the regret is that of the real run.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import padded
 from mirrorlab.kernels.program import Program
-from mirrorlab.kernels.simd import LANES, kernel, load, offset, spread, store, take
+from mirrorlab.kernels.simd import LANES, kernel, kernel_class, load, offset, spread, store, take
 from mirrorlab.worst_regret.game import Game
 from mirrorlab.worst_regret.pursuit import Policy, Pursuit, pursuit
 from mirrorlab.worst_regret.routes import Route
@@ -82,7 +81,7 @@ def landings(line: Game, states: Array) -> Array:
     return signs * share
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Backward:
     """Fills the rows of `table` from the last. The two rows of `values` take turns to hold V."""
 

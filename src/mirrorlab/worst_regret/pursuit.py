@@ -6,7 +6,7 @@ import numpy as np
 
 from mirrorlab.arguments import Array
 from mirrorlab.kernels.batch import Run, packs
-from mirrorlab.kernels.simd import inside, kernel, load, load_row, offset, store
+from mirrorlab.kernels.simd import inside, kernel, kernel_class, load, load_row, offset, store
 from mirrorlab.losses.adversaries import TIE
 from mirrorlab.losses.adversary import Adversary
 from mirrorlab.worst_regret.game import Game
@@ -22,7 +22,7 @@ def last_not_above(rising: Array, count: int, value: float) -> int:
     return first
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Policy:
     """For the rounds from `since` to before `until`, a gradient by rounds left and state."""
 

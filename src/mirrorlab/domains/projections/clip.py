@@ -1,16 +1,23 @@
 """The projection onto a box, from which the others derive."""
 
-from dataclasses import dataclass
-
 from mirrorlab.geometry.coordinates import Coordinates
 from mirrorlab.kernels.batch import Batch, Run, packs
-from mirrorlab.kernels.simd import LANES, Pack, clamp, interleaves, kernel, load, store
+from mirrorlab.kernels.simd import (
+    LANES,
+    Pack,
+    clamp,
+    interleaves,
+    kernel,
+    kernel_class,
+    load,
+    store,
+)
 
 STRIP = 16 * LANES
 """So many numbers take both passes while they are in the nearest cache."""
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Step:
     """What is to be projected. It is asked pack by pack, so step and projection share one pass."""
 
@@ -20,7 +27,7 @@ class Step:
         return load(run.state, i)
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Clip:
     """Keeps each state in [low, high], so a step beyond the link's range lands on a bound.
 

@@ -1,7 +1,5 @@
 """The search where each coordinate needs a root of its own for every λ."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mirrorlab.domains.projections.depth import FACTOR
@@ -13,6 +11,7 @@ from mirrorlab.kernels.simd import (
     every,
     inside,
     kernel,
+    kernel_class,
     lanes,
     load,
     spread,
@@ -26,7 +25,7 @@ NEARLY_FLAT = 1.1
 """For a smaller p, the normal p·x^(p−1) still counts where x itself underflows."""
 
 
-@dataclass(frozen=True)
+@kernel_class
 class CurvedSearch(Search):
     """Solves z + λ·n(z) = v by Newton's method inside a bracket. K′ is convex, so n rises."""
 
@@ -95,7 +94,7 @@ class CurvedSearch(Search):
         return term - rise * fall, rise * drift
 
 
-@dataclass(frozen=True)
+@kernel_class
 class LogarithmicSearch(CurvedSearch):
     """For the entropy, whose states give log x at any depth, and whose slope·speed is x."""
 

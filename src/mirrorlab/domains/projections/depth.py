@@ -8,7 +8,7 @@ For the entropy the steps are linear in w and the factors are powers of two, so 
 any other geometry or rule, a coordinate that comes back from a depth is an error.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from mirrorlab.geometry.base import Geometry
 from mirrorlab.geometry.coordinates import ParameterCoordinates
 from mirrorlab.geometry.entropy import Entropy
 from mirrorlab.kernels.batch import Batch, Run, packs
-from mirrorlab.kernels.simd import Pack, every, kernel, load, store
+from mirrorlab.kernels.simd import Pack, every, kernel, kernel_class, load, store
 
 LEAST, FACTOR = 2.0**-930, 2.0**120
 """The least w at the end u = 0, and the factor of one level of depth."""
@@ -42,7 +42,7 @@ def levelled(w: Pack, depth: Pack, least: float, factor: float) -> tuple[Pack, P
         depth = np.where(sinks, depth + 1.0, np.where(rises, depth - 1.0, depth))
 
 
-@dataclass(frozen=True)
+@kernel_class
 class NoDepth:
     """For a state that has no such end."""
 
@@ -55,7 +55,7 @@ class NoDepth:
         pass
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Depth(NoDepth):
     """Keeps the depth at one end. It is positive at a lower end, and negative at an upper one."""
 

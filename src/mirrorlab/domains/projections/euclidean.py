@@ -1,7 +1,5 @@
 """The Euclidean projection onto a domain."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mirrorlab.arguments import Array
@@ -12,7 +10,7 @@ from mirrorlab.geometry.coordinates import DualCoordinates
 from mirrorlab.geometry.euclidean import Euclidean
 from mirrorlab.kernels.batch import Batch
 from mirrorlab.kernels.program import Program
-from mirrorlab.kernels.simd import kernel
+from mirrorlab.kernels.simd import kernel, kernel_class
 
 
 def project(domain: Domain, y: Array) -> Array:
@@ -35,7 +33,7 @@ def euclidean(domain: Domain) -> Clip:
     return projection(DualCoordinates, Euclidean(), domain)
 
 
-@dataclass(frozen=True)
+@kernel_class
 class EveryRun(Step):
     projection: Clip
     batch: Batch

@@ -1,15 +1,13 @@
 """The search where the constraint is flat in the state's metric: every state shifts by λ."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mirrorlab.domains.projections.search import Search
 from mirrorlab.kernels.batch import Run, packs
-from mirrorlab.kernels.simd import Pack, clamp, kernel, load, store
+from mirrorlab.kernels.simd import Pack, clamp, kernel, kernel_class, load, store
 
 
-@dataclass(frozen=True)
+@kernel_class
 class FlatSearch(Search):
     """For p = 1, with OMD or with an affine q."""
 

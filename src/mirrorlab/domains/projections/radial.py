@@ -1,7 +1,5 @@
 """The Euclidean projection onto a Euclidean ball: x = y·min(1, radius/‖y‖₂)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mirrorlab.domains.projections.clip import Clip, Step
@@ -13,6 +11,7 @@ from mirrorlab.kernels.simd import (
     inside,
     interleaves,
     kernel,
+    kernel_class,
     load,
     no_sum,
     spread,
@@ -23,7 +22,7 @@ SHRINK = 2.0**-540
 """Brings any finite vector to where its squares do not overflow."""
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Radial(Clip):
     """The state is the point, and `high` is the radius."""
 

@@ -1,15 +1,22 @@
 """A domain as compiled code tests it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mirrorlab.domains.base import Constraint
 from mirrorlab.kernels.batch import Run, packs
-from mirrorlab.kernels.simd import every, kernel, lanes, load, positive_power, spread, total
+from mirrorlab.kernels.simd import (
+    every,
+    kernel,
+    kernel_class,
+    lanes,
+    load,
+    positive_power,
+    spread,
+    total,
+)
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Region:
     """Coordinates within [low, high] that meet any constraint to a relative `tolerance`."""
 

@@ -3,8 +3,6 @@
 For both algorithms xᵢ = max(floor, s·yᵢ), with y the unprojected point and one scale s.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mirrorlab.arguments import Array
@@ -21,6 +19,7 @@ from mirrorlab.kernels.simd import (
     inside,
     interleaves,
     kernel,
+    kernel_class,
     lanes,
     load,
     no_sum,
@@ -34,7 +33,7 @@ SAFE_DIVISOR = 2.0**64
 """No u of at least `LEAST` underflows when it is divided by this."""
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Rescale(Clip):
     """For the state z = 1 + log x. `ParameterRescale` overrides the first four kernels."""
 

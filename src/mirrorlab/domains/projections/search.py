@@ -5,14 +5,23 @@ zᵢ + λ·n(zᵢ) = vᵢ within the bounds. The sum falls as λ grows, so a sca
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 
 import numpy as np
 
 from mirrorlab.domains.base import Constraint
 from mirrorlab.domains.projections.clip import Clip, Step
 from mirrorlab.kernels.batch import Run, packs
-from mirrorlab.kernels.simd import Pack, at_least, inside, kernel, largest, spread, store, total
+from mirrorlab.kernels.simd import (
+    Pack,
+    at_least,
+    inside,
+    kernel,
+    kernel_class,
+    largest,
+    spread,
+    store,
+    total,
+)
 
 EXACT = 2e-15
 NEARLY_EXACT = 1e-12
@@ -21,7 +30,7 @@ NEWTON_STEPS = 40
 ALL_STEPS = 300
 
 
-@dataclass(frozen=True)
+@kernel_class
 class Search(Clip, ABC):
     constraint: Constraint
     origin: float

@@ -1,7 +1,5 @@
 """What takes the place of a projection for an algorithm that has none."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mirrorlab.domains.base import SLACK, Domain
@@ -11,13 +9,13 @@ from mirrorlab.geometry.base import Map
 from mirrorlab.geometry.coordinates import DualCoordinates
 from mirrorlab.geometry.euclidean import Euclidean
 from mirrorlab.kernels.batch import Batch, Run, packs
-from mirrorlab.kernels.simd import kernel, store
+from mirrorlab.kernels.simd import kernel, kernel_class, store
 
 TOLERANCE = 2 * SLACK
 """Wider than `Domain.admit`'s, which can therefore always say what is wrong."""
 
 
-@dataclass(frozen=True)
+@kernel_class
 class NoProjection(Clip):
     """The state is the point, and stays where the step put it. It may then be outside K."""
 

@@ -16,6 +16,7 @@ from mirrorlab.kernels.simd import (
     Pack,
     every,
     kernel,
+    kernel_class,
     largest,
     load,
     load_row,
@@ -75,7 +76,7 @@ def log_wealth(relatives: Array, x: Array, rounds: Rounds) -> Array:
     return epochs * sums[-1] + sums[ends.searchsorted(rests)]
 
 
-@dataclass(frozen=True)
+@kernel_class
 class SpanLogs:
     """Sums log(rₜ·x) over each of the spans of rows that stop at `ends`."""
 
