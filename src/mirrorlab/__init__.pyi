@@ -41,4 +41,4 @@ from .losses.quadratic import QuadraticLosses as QuadraticLosses
 from .losses.solvers.certificate import UncertifiedError as UncertifiedError
 from .losses.squared import SquaredLosses as SquaredLosses
 from .pipeline.results import Results as Results
-from .worst_regret import worst_case as worst_case
+from .worst_regret.bracket import worst_case as worst_case

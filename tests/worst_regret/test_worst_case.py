@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import mirrorlab as ml
+from mirrorlab import worst_case
 from mirrorlab.claims.measures.constants import constants
 from mirrorlab.specs.sequences import FAMILIES
-from mirrorlab.worst_regret import Game, worst_case
 from mirrorlab.worst_regret.bounds import formula, upper_bound
 from mirrorlab.worst_regret.dynamic_programming import LOOKAHEAD
 from mirrorlab.worst_regret.evolution import SHORT, TRIAL_ROUNDS
+from mirrorlab.worst_regret.game import Game
 
 GEOMETRIES = {
     "entropy": ml.Entropy(),
