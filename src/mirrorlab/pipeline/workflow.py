@@ -100,8 +100,11 @@ class Builder:
         return {key: names for key, names in named.items() if not self._snakemake.has_rule(key)}
 
     def loss_threads(self, wildcards: Wildcards) -> int:
-        """The cores for an experiment's losses, which may have parts that are made side by side."""
-        return min(self.cores, self.experiments[wildcards["name"]]["loss_cores"])
+        """The cores for an experiment's losses, which may have parts that are made side by side.
+
+        Each process repeats some work, so half of the cores are left to other jobs.
+        """
+        return min(max(self.cores // 2, 1), self.experiments[wildcards["name"]]["loss_cores"])
 
     def settings(self, job: str) -> Callable[[Wildcards], str]:
         """A parameter: all that the job takes from the validated config, as JSON."""
