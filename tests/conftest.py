@@ -9,7 +9,7 @@ from mirrorlab.pipeline.processes import warm
 from mirrorlab.pipeline.processes.launcher import ONE_THREAD
 
 # The workers, and the programs that they start, take a core each and run as the workflow's jobs do.
-os.environ.update(ONE_THREAD | warm.KEEP_MEMORY)
+os.environ.update(ONE_THREAD | warm.FEW_FAULTS)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 gc.set_threshold(100_000)
 

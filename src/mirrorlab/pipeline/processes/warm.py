@@ -21,8 +21,12 @@ from tempfile import TemporaryDirectory
 from mirrorlab.pipeline.processes.launcher import ONE_THREAD
 from mirrorlab.pipeline.processes.libraries import Preloader
 
-KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
-"""Else glibc hands each temporary array back to the system, and faults its pages in again."""
+FEW_FAULTS = {
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
+"""Else glibc hands each temporary array back to the system, and faults it in again page by page."""
 STREAMS = sys.stdin, sys.stdout, sys.stderr
 
 
@@ -39,7 +43,7 @@ def serving() -> Iterator[str]:
             [sys.executable, "-m", __name__, str(listener.fileno())],
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
-            env=KEEP_MEMORY | os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0"},
+            env=FEW_FAULTS | os.environ | ONE_THREAD | {"PYTHONHASHSEED": "0"},
         ):
             listener.close()
             yield address
