@@ -92,7 +92,7 @@ class Probe(Oracle):
         )
         value = largest(self.losses.finish(spread(self.losses.observe(played, t))))
         for i in range(0, self.dim, LANES):
-            store(run.gradient, i, self.dim * value / self.delta * load_row(direction, i, self.dim))
+            store(run.gradient, i, self.dim / self.delta * value * load_row(direction, i, self.dim))
         return value
 
     def best_fixed(self, domain: Domain, rounds: ArrayLike) -> BestFixed:
