@@ -1,13 +1,12 @@
 """The stages that every experiment goes through, and the ledger rows that it ends in."""
 
 from abc import ABC, abstractmethod
-from collections import UserDict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from numbers import Real
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import xarray as xr
 from pydantic import Field
@@ -18,11 +17,20 @@ Bundle = dict[str, xr.Dataset]
 """What one stage hands to the next: named datasets, stored as the groups of one NetCDF file."""
 
 
-class LazyBundle(UserDict[str, Any]):
-    """Functions that each make a dataset when it is read, so that processes can share the work."""
+@dataclass(frozen=True, eq=False)
+class LazyBundle(Mapping[str, xr.Dataset]):
+    """Independent datasets, each made when it is read, so that processes can share the work."""
+
+    makers: dict[str, Callable[[], xr.Dataset]]
 
     def __getitem__(self, name: str) -> xr.Dataset:
-        return self.data[name]()
+        return self.makers[name]()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.makers)
+
+    def __len__(self) -> int:
+        return len(self.makers)
 
 
 class Verdict(StrEnum):
