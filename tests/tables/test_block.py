@@ -137,12 +137,14 @@ def test_all_that_is_left_out_is_reported(prices, save):
         ("0,1\n1,0\n", "--header", {"header": True}, [[1, 0]]),
         ("x,1,0\n1,0,1\n0,1,1\n", "--header", {"header": True}, [[1, 0, 1], [0, 1, 1]]),
         ("7,9\n" + "0.5,1.5\n" * 4, "--header", {"header": True}, [[0.5, 1.5]] * 4),
-        ("1,5\n2,7\n3,4\n", "--columns", {"columns": ["2"]}, [[5], [7], [4]]),
+        ("1,5\n2,7\n3,4\n", "one number or two", {"columns": ["2"]}, [[5], [7], [4]]),
         ("1,5\n-2,25\n3\n", "one number or two", {"decimal": "comma"}, [[1.5], [-2.25], [3]]),
         ("a\n1.234,5\n7,25\n", "--decimal comma", {"decimal": "comma"}, [[1234.5], [7.25]]),
         ("|a\n0|1,5\n1|2,5\n2|1,5\n", "--decimal", {"decimal": "comma"}, [[1.5], [2.5], [1.5]]),
         ("1,5 2,5\n7,5 1,25\n", "--decimal", {"decimal": "comma"}, [[1.5, 2.5], [7.5, 1.25]]),
-        ("9,5\n2,25\n", "--columns 1,2", {"columns": ["1,2"]}, [[9, 5], [2, 25]]),
+        ("9,5\n2,25\n", "--decimal point", {"decimal": "point"}, [[9, 5], [2, 25]]),
+        ("9,5\n2,25\n", "one number or two", {"columns": ["1,2"]}, [[9, 5], [2, 25]]),
+        ("0,1\n9,5\n2,25\n", "one number or two", {"header": True}, [[9, 5], [2, 25]]),
         ("d,a\n02/01/2024,5\n01/02/2024,6\n", "--order", {"order": "newest-first"}, [[6], [5]]),
         (",a\n2,5\n1,6\n0,4\n", "--order", {"order": "oldest-first"}, [[5], [6], [4]]),
         ("a,b\n1,5.5K\n3,4.2K\n", "'b' may be numbers", {"exclude": ["b"]}, [[1], [3]]),
@@ -154,6 +156,27 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(text, message, optio
     with pytest.raises(ValueError, match=message):
         read(save(text))
     np.testing.assert_array_equal(read(save(text), **option).values, expected)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"columns": ["CO2"]},
+        {"header": True},
+        {"kind": "regression", "target": "CO2"},
+        {"kind": "regression", "target": "2"},
+    ],
+)
+def test_only_the_decimal_mark_settles_commas_below_one_name(options, save):
+    with pytest.raises(ValueError, match="one number or two"):
+        read(save("CO2\n101,25\n99,5\n100,75\n"), **options)
+
+
+def test_decimal_commas_do_not_merge_two_named_columns(save):
+    file = save("a,b\n5,6\n7,25\n")
+    with pytest.raises(ValueError, match="commas seem to separate its names"):
+        read(file, decimal="comma")
+    np.testing.assert_array_equal(read(file, decimal="point").values, [[5, 6], [7, 25]])
 
 
 def test_a_lone_column_of_prices_with_decimal_commas_is_not_two_assets(prices, save):

@@ -157,12 +157,19 @@ def _commas_mark_decimals(lines: list[str], spec: TableSpec) -> bool:
     pairs = {part for row in rows for part in row.replace("|", " ").split() if "," in part}
     if pairs <= {"0,0", "0,1", "1,0", "1,1"} or not all(map(_COMMA_NUMBER.fullmatch, pairs)):
         return False
-    is_named = rows[0].count(",") in (line.count(",") for line in lines[: lines.index(rows[0])])
-    if spec.decimal or is_named or spec.target or "2" in "".join(spec.columns or []):
+    above = lines[: lines.index(rows[0])]
+    is_named = rows[0].count(",") in (line.count(",") for line in above)
+    if is_named and spec.decimal == "comma":
+        raise ValueError(
+            "commas seem to separate its names, and then cannot mark decimals. "
+            "Take them out of the names, or give --decimal point"
+        )
+    needs_two = spec.header or spec.target or "2" in ",".join(spec.columns or []).split(",")
+    if spec.decimal or is_named or (needs_two and not above):
         return spec.decimal == "comma"
     raise ValueError(
-        f"{min(pairs)!r} could be one number or two. If commas mark decimals, give "
-        "--decimal comma. If not, name the columns in a first row or with --columns 1,2"
+        f"{min(pairs)!r} could be one number or two. "
+        "If commas mark decimals, give --decimal comma, and if not, --decimal point"
     )
 
 
