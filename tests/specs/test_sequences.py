@@ -102,6 +102,7 @@ def test_which_families_are_seeded():
         ("random_sign", "Did you mean 'random_signs'"),
         ({"name": "drifting", "peroid": 5}, "Did you mean 'period'"),
         ({"name": "constant", "seed": 5}, "unknown parameter of constant 'seed'"),
+        ({"name": "switching", "att": "soon"}, "Did you mean 'at'"),
         ({"name": "switching", "at": 2}, "at must be between 0 and 1"),
         ({"name": "switching", "at": "soon"}, "at must be real"),
         ({"name": "constant", "scale": [1, 2]}, "scale must be a single number"),

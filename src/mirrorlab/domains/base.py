@@ -79,7 +79,7 @@ class Domain(ABC):
         admitted = np.clip(x, low, high)
         stray = np.abs(x - admitted) > SLACK * np.maximum(np.abs(admitted), SLACK**0.5)
         if stray.any():
-            cause = f"its coordinate {x[stray][0]:.12g} is not in [{low:g}, {high:g}]"
+            cause = f"it has the value {x[stray][0]:.12g}, which is not in [{low:g}, {high:g}]"
             raise ValueError(f"{name} is outside the domain {self}: {cause}")
         if rule := self.constraint:
             sums = np.atleast_1d((np.abs(x) ** rule.p).sum(axis=-1))

@@ -63,7 +63,7 @@ class LossSpec(Spec):
     @model_validator(mode="after")
     def _can_be_built(self) -> Self:
         """The family checks the values. Only a point among them has a dimension."""
-        for key in sorted(self.parameters):
+        for key in sorted(self.parameters.keys() & self.parameters_of(self.name)):
             self.parameters[key] = array(key, self.parameters.pop(key), ndim=(0, 1)).tolist()
         self.build(max(map(np.size, self.parameters.values()), default=1), rounds=1)
         return self
