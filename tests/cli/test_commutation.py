@@ -68,6 +68,21 @@ def test_maps_that_cannot_be_inverted_are_refused(formulas, message):
         Cube(MixedMap(formulas), -1, 1).require_invertible()
 
 
+@pytest.mark.parametrize("shear", ["abs(u1 - 0.3)", "sqrt((u1 - 0.3)^2)/50"])
+def test_a_kink_hides_no_bracket(shear):
+    """M₁₂ jumps along x₁ while M₁₁ is constant, so M is a Hessian on each side alone."""
+    with pytest.raises(ValueError, match=r"the Jacobian jumps at u = \(0.3,"):
+        witness(["u1", f"u2 + {shear}"], -1, 1)
+    assert witness(["u1", f"u2 + {shear}"], 0.4, 1) is None
+
+
+@pytest.mark.parametrize(
+    "formulas", [["u1 + abs(u1)/2", "u2"], ["(u1 + u2)*(1 + abs(u1 + u2))", "u1 - u2"]]
+)
+def test_abs_is_harmless_on_separate_variables_or_without_a_kink(formulas):
+    assert witness(formulas, -1, 1) is None
+
+
 def test_the_mirror_step_is_that_of_arctan():
     mapping, matrix = MixedMap(MIXED), np.array([[1, 0.5], [-0.3, 1]])
     u, push = Cube(mapping, -1, 1).u, np.array([[1e-3, -5e-4]])

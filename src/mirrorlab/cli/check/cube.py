@@ -44,6 +44,21 @@ class Cube:
                 f"{cause} at u = ({place}), inside the range [{self.low:g}, {self.high:g}]"
             )
 
+    def require_no_kink(self) -> None:
+        """Refuse a jump in J, which no derivative at a sample shows.
+
+        On each of some segments, close in on the greatest second difference of J.
+        """
+        starts, ends = self.u[:FEW], self.u[FEW : 2 * FEW]
+        usual = np.median(self.jacobian_size.max(axis=-1, keepdims=True), axis=0).clip(1e-300)
+        for _ in range(10):
+            line = np.linspace(starts, ends, 17)
+            jacobian = self.mapping.jacobian(line)
+            sizes = usual + abs(jacobian).max(axis=(0, -1), keepdims=True)
+            jumps = np.nan_to_num(abs(np.diff(jacobian / sizes, 2, axis=0))).max(axis=(2, 3))
+            starts, ends = (line[jumps.argmax(axis=0) + side, range(FEW)] for side in (0, 2))
+        self.refuse_any(jumps.max(axis=0) > 1e-4, starts, "the Jacobian jumps")
+
     def regularity(self) -> Array:
         """The least singular value of each J, once its rows and columns have the size 1."""
         jacobian, size = self.jacobian, self.jacobian_size

@@ -61,6 +61,8 @@ def diagnose(
             answer = False if is_invertible or witness["image"] else None
             witness = asymmetry(mapping, witness["u"]) if is_invertible else witness
             return report | {"mirror_descent": answer, "witness": witness}
+        if (cube.jacobian.any(axis=0).sum(axis=0) > 1).any():  # Fields on separate u commute.
+            cube.require_no_kink()
 
     fit = exponent(ETAS, one_step_gaps(cube, ETAS))
     order, uncertainty = fit if np.isfinite(fit).all() else (None, None)
