@@ -195,3 +195,14 @@ def test_the_sum_is_that_of_the_compiled_loss():
 def test_wrong_arguments_are_named(arguments, name):
     with pytest.raises(ValueError, match=name):
         FunctionLosses(*arguments)
+
+
+def test_planes_that_differ_by_rounding_alone_end_the_search():
+    slope = np.array([79620.79458459276, 120981.0759270384, 110510.8743097435])
+
+    def steep(x, t):
+        error = slope @ x + 82639.9305203973
+        return abs(error), np.sign(error) * slope
+
+    best = FunctionLosses(steep, dim=3, rounds=1).best_fixed(ml.L1Ball(3, 1e6), [1])
+    assert best.loss[0] <= best.gap[0] + 1e-9 < 1e-4

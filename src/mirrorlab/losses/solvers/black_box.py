@@ -133,7 +133,10 @@ class CuttingSearch:
         for _ in range(CUTS + 40 * self.domain.dim):
             if self.is_done:
                 break
-            goal, self.bound = halve_gap(self.planes, self.domain, self.best, self.bound)
+            try:
+                goal, self.bound = halve_gap(self.planes, self.domain, self.best, self.bound)
+            except np.linalg.LinAlgError:  # The planes are alike but for rounding.
+                break
             if goal is not None and not self.towards(goal, falling=False)[0]:
                 break
 

@@ -16,7 +16,8 @@ from mirrorlab.domains.boxes import Box
 from mirrorlab.domains.projections.euclidean import project
 from mirrorlab.losses.solvers.gram import gram, is_wide, ridge
 
-MOST_STEPS = 150
+MOST_STEPS = 1000
+"""A few dozen are usual. A separator of rows whose sizes differ a millionfold takes hundreds."""
 TO_BOUNDARY = 0.995
 
 
