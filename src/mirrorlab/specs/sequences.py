@@ -3,7 +3,7 @@
 import hashlib
 import json
 from inspect import signature
-from typing import Any, Self, cast
+from typing import Self, cast
 
 import numpy as np
 import xarray as xr
@@ -47,7 +47,8 @@ def settings_of(losses: Losses) -> dict[str, object]:
 class LossSpec(Spec):
     """A family of losses: `switching`, `switching(at=0.3)` or `{name: switching, at: 0.3}`."""
 
-    __pydantic_extra__: dict[str, Any] = Field(init=False)
+    # With Any, pydantic 2.11 would keep the floats of the base class.
+    __pydantic_extra__: dict[str, object] = Field(init=False)  # type: ignore[assignment]
     what = "loss family"
     choices = FAMILIES
 
