@@ -80,7 +80,7 @@ def test_rows_are_steps_of_their_own(algorithm):
         ({"geometry": ml.Entropy}, "geometry must be"),
         ({"x": [0.5, np.nan]}, r"x must be finite, got NaN at index \[1\]"),
         ({"x": [0.5, 0.6]}, "x is outside the domain .* sum is 1.1"),
-        ({"x": [1.5, -0.5]}, "x is outside the domain .* coordinate 1.5"),
+        ({"x": [1.5, -0.5]}, "x is outside the domain .* value 1.5"),
         ({"x": [1.0]}, "x has 1 coordinates"),
         ({"gradient": [1, 2, 3]}, "gradient, x and eta do not fit"),
         ({"gradient": [1, "a"]}, "gradient must be real numbers"),
