@@ -177,6 +177,21 @@ def test_a_notebook_that_breaks_even_within_a_widget_fails_the_build(built, sour
     assert said in built.build(status=1)
 
 
+def test_a_kernel_listens_in_a_private_folder_even_with_a_long_tmpdir(built, tmp_path, monkeypatch):
+    (long := tmp_path / ("long" * 30)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(long))
+    cell = nbformat.v4.new_code_cell(
+        "import ipykernel, pathlib\n"
+        "address = ipykernel.get_connection_info(unpack=True)\n"
+        "print(address['transport'], oct(pathlib.Path(address['ip']).parent.stat().st_mode))"
+    )
+    (built / "notebooks").mkdir()
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), built / "notebooks/address.ipynb")
+    built.append("config/config.yaml", "notebooks: true\n")
+    built.build()
+    assert "ipc 0o40700" in (built / "results/notebooks/address.html").read_text()
+
+
 def test_an_override_builds_apart(built):
     output = built.build("-n", "--config", "experiments={toy: {rounds: 1e1}}", "--quiet", "host")
     assert "files: builds/config-" in output and " results/" not in output

@@ -5,6 +5,7 @@ import re
 import sys
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import UUID
 
 import nbformat
@@ -58,7 +59,11 @@ def execute(job: Job) -> None:
     # nbclient can hang while it imitates an Output widget (jupyter/nbclient#312). Without that, a
     # widget's plot lands in its cell, where the page can also show it offline.
     executor.widget_registry = {}
-    with suppress(CellExecutionError):
+    # Kernels that start together race for TCP ports (jupyter/jupyter_client#487), on which other
+    # users could also read their output. `$TMPDIR` may be too long for the path of a socket.
+    with TemporaryDirectory(dir="/tmp") as private, suppress(CellExecutionError):
+        kernel = executor.create_kernel_manager()
+        kernel.transport, kernel.ip = "ipc", f"{private}/kernel"
         executor.execute()
     _require_no_error(notebook, path)
     answer = notebook.cells.pop().outputs[-1].data["application/json"]
